@@ -53,6 +53,12 @@ absl::Status Refusal(Reason reason, const std::string& message,
   return status;
 }
 
+absl::Status DrainingRefusal() {
+  // By then the client has had the GOAWAY, and its retry goes elsewhere.
+  return Refusal(Reason::kDraining, "the server is shutting down",
+                 absl::Milliseconds(100));
+}
+
 std::optional<Reason> ReasonOf(const absl::Status& status) {
   const auto name = status.GetPayload(kReasonPayload);
   for (int i = 0; name && i < kReasonCount; ++i) {

@@ -42,6 +42,9 @@ absl::Status Refusal(Reason reason, const std::string& message);
 absl::Status Refusal(Reason reason, const std::string& message,
                      absl::Duration pushback);
 
+// The DRAINING refusal, with its pushback.
+absl::Status DrainingRefusal();
+
 // Empty if Refusal did not put one there.
 std::optional<Reason> ReasonOf(const absl::Status& status);
 std::optional<absl::Duration> PushbackOf(const absl::Status& status);

@@ -42,11 +42,7 @@ std::shared_ptr<const Keyring> Engine::keyring() const {
 
 absl::Status Engine::Enter() {
   const absl::MutexLock lock(&mutex_);
-  if (draining_) {
-    // No pushback to speak of: another replica can answer at once.
-    return Refusal(Reason::kDraining, "the server is shutting down",
-                   absl::Milliseconds(10));
-  }
+  if (draining_) return DrainingRefusal();
   ++open_calls_;
   return absl::OkStatus();
 }

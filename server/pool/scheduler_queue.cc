@@ -72,10 +72,7 @@ void Scheduler::Submit(Submission submission, absl::Time now) {
 }
 
 absl::Status Scheduler::Admit(const Task& task) const {
-  if (closed_) {
-    return Refusal(Reason::kDraining, "the server is shutting down",
-                   absl::Milliseconds(10));
-  }
+  if (closed_) return DrainingRefusal();
   const size_t bytes = task.needs.bulk_bytes(1);
   const size_t largest = arenas_.largest_job_bytes(task.group.priority);
   if (bytes > largest) {

@@ -26,17 +26,24 @@ struct Sha256Lane {
 // Compresses `count` consecutive blocks into each lane's chain.
 using AbsorbFunction = void(const Sha256Lane* lanes, size_t count);
 
+// RIPEMD-160 of `count` joined SHA-256 digests.
+using RipemdFunction = void(const uint8_t* inputs, size_t count,
+                            uint8_t* digests);
+
 struct Compressors {
   // The width of `absorb` and `hash_keys`, at most kMaxLanes.
   int lanes;
   AbsorbFunction* absorb;
-  // One lane wide. The second needs SHA instructions, and may be null.
+  // One lane wide.
   AbsorbFunction* absorb_one;
+  // One and two lanes wide. They need SHA instructions, and may be null.
   AbsorbFunction* absorb_one_sha;
+  AbsorbFunction* absorb_two_sha;
   // SHA-256 of messages of kPublicKeyBytes. `count` is a multiple of `lanes`.
   void (*hash_keys)(const uint8_t* const* keys, size_t count, uint8_t* digests);
-  // RIPEMD-160 of `count` joined SHA-256 digests. Null for plain SHA-256.
-  void (*ripemd160)(const uint8_t* inputs, size_t count, uint8_t* digests);
+  // In vectors, and in plain registers. Null for plain SHA-256.
+  RipemdFunction* ripemd160;
+  RipemdFunction* ripemd160_scalar;
 };
 
 // Routine::step for one lane of a Digest job.

@@ -4,6 +4,7 @@
 #include <new>
 
 #include "kernels/digest/schedule.h"
+#include "kernels/wipe.h"
 
 namespace saltern::kernels {
 
@@ -78,7 +79,12 @@ void DigestAtOnce(const Kernel& kernel, const Messages& messages,
   const DigestPlan plan = {messages, digests.data(), &cursor};
   Lane lane = {.plan = &plan, .length = CountBlocks(messages).total};
   Lane* const lanes[] = {&lane};
-  kernel.Step(lanes, lane.length);
+  kernel.choice(1).routine.step(lanes, 1, lane.length);
+  if (AreFew(messages.size(), lane.length)) {
+    WipeSpills<1 << 10>();
+  } else {
+    WipeSpills<16 << 10>();
+  }
 }
 
 // Overlapping keys, in a number that sends the last few down the general path.

@@ -48,7 +48,7 @@ std::unique_ptr<Job> NewDigestJob(const Kernel& kernel,
                                   const PackedMessages& messages,
                                   MutableBytes digests);
 
-// The same at once, on this thread, with no job and no allocation.
+// The same at once, on this thread, with no allocation. Wipes its stack.
 void Digest(const Kernel& kernel, std::span<const Bytes> messages,
             MutableBytes digests);
 void Digest(const Kernel& kernel, const PackedMessages& messages,

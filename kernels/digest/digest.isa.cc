@@ -56,10 +56,7 @@ void HashKeys(const uint8_t* const* keys, size_t count, uint8_t* digests) {
   }
 }
 
-// RIPEMD-160's two lines are each one long chain. With registers to spare, a
-// second vector fills the waits.
-using Ripemd = Ripemd160<U32, kVectorRegisters / 16>;
-
+template <typename Ripemd>
 [[gnu::noinline]] void RipemdBatch(const uint8_t* inputs, uint8_t* digests) {
   Rows<Ripemd, 8> message;
   Gather<8>(message, [&](int i) SALTERN_INLINE_LAMBDA {
@@ -76,9 +73,10 @@ using Ripemd = Ripemd160<U32, kVectorRegisters / 16>;
   });
 }
 
+template <typename Ripemd>
 void RipemdAll(const uint8_t* inputs, size_t count, uint8_t* digests) {
   for (; count >= Ripemd::kLanes; count -= Ripemd::kLanes) {
-    RipemdBatch(inputs, digests);
+    RipemdBatch<Ripemd>(inputs, digests);
     inputs += Ripemd::kLanes * kSha256Bytes;
     digests += Ripemd::kLanes * kRipemd160Bytes;
   }
@@ -88,15 +86,20 @@ void RipemdAll(const uint8_t* inputs, size_t count, uint8_t* digests) {
     uint8_t digests[Ripemd::kLanes * kRipemd160Bytes];
   } last = {};
   memcpy(last.inputs, inputs, count * kSha256Bytes);
-  RipemdBatch(last.inputs, last.digests);
+  RipemdBatch<Ripemd>(last.inputs, last.digests);
   memcpy(digests, last.digests, count * kRipemd160Bytes);
   explicit_bzero(&last, sizeof(last));
 }
 
-template <typename Engine>
-constexpr AbsorbFunction* AbsorbOneWithSha() {
-  if constexpr (kHasShaInstructions && Engine::kLanes > 1) {
-    return Absorb<InstructionEngine<typename Engine::Sha, 1>>;
+// RIPEMD-160's two lines are each one long chain. With registers to spare, a
+// second vector fills the waits.
+using VectorRipemd = Ripemd160<U32, kVectorRegisters / 16>;
+using ScalarRipemd = Ripemd160<uint32_t, 1>;
+
+template <int kLanes>
+constexpr AbsorbFunction* AbsorbWithSha() {
+  if constexpr (kHasShaInstructions) {
+    return Absorb<InstructionEngine<Sha256, kLanes>>;
   } else {
     return nullptr;
   }
@@ -108,9 +111,11 @@ void Step(Lane* const* lanes, int /*count*/, uint64_t units) {
       .lanes = Engine::kLanes,
       .absorb = Absorb<Engine>,
       .absorb_one = Absorb<VectorEngine<Sha256, 1>>,
-      .absorb_one_sha = AbsorbOneWithSha<Engine>(),
+      .absorb_one_sha = AbsorbWithSha<1>(),
+      .absorb_two_sha = AbsorbWithSha<2>(),
       .hash_keys = HashKeys<Engine>,
-      .ripemd160 = kHash160 ? RipemdAll : nullptr};
+      .ripemd160 = kHash160 ? RipemdAll<VectorRipemd> : nullptr,
+      .ripemd160_scalar = kHash160 ? RipemdAll<ScalarRipemd> : nullptr};
   StepDigests(kCompressors, *lanes[0], units);
 }
 

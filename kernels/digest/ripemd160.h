@@ -62,13 +62,14 @@ class Ripemd160 {
     return index;
   }
 
+  // Functions 2 and 4 give their complements, which take an instruction fewer.
   template <int kFunction>
   SALTERN_INLINE static V Boolean(V x, V y, V z) {
     if constexpr (kFunction == 0) return x ^ (y ^ z);
     if constexpr (kFunction == 1) return Choose(x, y, z);
-    if constexpr (kFunction == 2) return (x | ~y) ^ z;
+    if constexpr (kFunction == 2) return (~x & y) ^ z;
     if constexpr (kFunction == 3) return Choose(z, x, y);
-    if constexpr (kFunction == 4) return x ^ (y | ~z);
+    if constexpr (kFunction == 4) return x ^ (~y & z);
   }
 
   // The variables change names instead of places.
@@ -79,9 +80,13 @@ class Ripemd160 {
     constexpr uint32_t kPadding = kWord == 8 ? 0x80 : kWord == 14 ? 256 : 0;
     V &a = v[(80 - kJ) % 5], &b = v[(81 - kJ) % 5], &c = v[(82 - kJ) % 5],
       &d = v[(83 - kJ) % 5], &e = v[(84 - kJ) % 5];
-    a += kConstants[kLine][kRound] + kPadding;
+    constexpr int kFunction = kLine == kLeft ? kRound : 4 - kRound;
+    // To add a complement, subtract it and 1.
+    constexpr bool kComplement = kFunction == 2 || kFunction == 4;
+    a += kConstants[kLine][kRound] + kPadding - kComplement;
     if constexpr (kWord < 8) a += message[kWord];
-    a = Opaque(a) + Boolean<(kLine == kLeft ? kRound : 4 - kRound)>(b, c, d);
+    const V f = Boolean<kFunction>(b, c, d);
+    a = kComplement ? Opaque(a) - f : Opaque(a) + f;
     a = Opaque(RotateLeft<kRotations[kRound][kWord]>(a) + e);
     c = RotateLeft<10>(c);
   }

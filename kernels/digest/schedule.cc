@@ -14,7 +14,7 @@ namespace saltern::kernels {
 namespace {
 
 // Messages hashed between two passes of RIPEMD-160. Their digests stay in L1.
-constexpr size_t kChunkMessages = 256;
+constexpr size_t kChunkMessages = 128;
 
 constexpr auto kInitialChain = [] {
   std::array<uint32_t, 8> words{};
@@ -78,6 +78,45 @@ class BlockReader {
   alignas(16) uint8_t tail_[2 * kSha256BlockBytes];
 };
 
+bool UsesShaInstructions(const Compressors& compressors) {
+  // Asking the CPU takes microseconds in a virtual machine.
+  static const bool kHasSha = HasShaInstructions();
+  return kHasSha && compressors.absorb_one_sha != nullptr;
+}
+
+// Compresses up to `blocks` of one message into `chain`.
+void HashAlone(const Compressors& compressors, BlockReader& reader,
+               uint64_t blocks, uint8_t* chain) {
+  AbsorbFunction* const absorb = UsesShaInstructions(compressors)
+                                     ? compressors.absorb_one_sha
+                                     : compressors.absorb_one;
+  reader.Read(blocks, [&](const uint8_t* start, size_t count) {
+    const Sha256Lane lane = {chain, start};
+    absorb(&lane, count);
+  });
+}
+
+// A whole job.
+void HashOneByOne(const Compressors& compressors, const DigestPlan& plan) {
+  struct {
+    BlockReader reader;
+    uint8_t chain[kSha256Bytes];
+  } work;
+  for (size_t i = 0; i < plan.messages.size(); ++i) {
+    work.reader.Open(plan.messages[i]);
+    StartChain(work.chain);
+    HashAlone(compressors, work.reader, std::numeric_limits<uint64_t>::max(),
+              work.chain);
+    if (compressors.ripemd160_scalar != nullptr) {
+      compressors.ripemd160_scalar(work.chain, 1,
+                                   plan.digests + i * kRipemd160Bytes);
+    } else {
+      std::ranges::copy(work.chain, plan.digests + i * kSha256Bytes);
+    }
+  }
+  Wipe(&work, sizeof(work));
+}
+
 // One step of one job.
 class Stepper {
  public:
@@ -85,13 +124,9 @@ class Stepper {
       : compressors_(compressors),
         messages_(plan.messages),
         digests_(plan.digests),
-        cursor_(*plan.cursor) {
-    // Asking the CPU takes microseconds in a virtual machine.
-    static const bool kHasSha = HasShaInstructions();
-    const bool sha = kHasSha && compressors.absorb_one_sha != nullptr;
-    absorb_one_ = sha ? compressors.absorb_one_sha : compressors.absorb_one;
-    few_ = std::max(sha ? compressors.lanes / 3 : 1, 1);
-  }
+        cursor_(*plan.cursor),
+        sha_(UsesShaInstructions(compressors)),
+        few_(sha_ ? std::max(compressors.lanes / 3, 2) : 1) {}
 
   ~Stepper() {
     Wipe(readers_, compressors_.lanes * sizeof(BlockReader));
@@ -145,36 +180,43 @@ class Stepper {
   // lies where its digest belongs.
   void HashSideBySide(size_t next, size_t end) {
     const int width = compressors_.lanes;
-    Sha256Lane lanes[kMaxLanes];
+    uint8_t* chains[kMaxLanes];
     for (int i = 0; i < width; ++i) readers_[i].Close();
     while (true) {
-      int busy = 0, some_busy = 0;
+      Sha256Lane lanes[kMaxLanes];
+      int busy = 0;
       size_t blocks = std::numeric_limits<size_t>::max();
       for (int i = 0; i < width; ++i) {
         if (readers_[i].run() == 0) {
           if (next == end) continue;
           readers_[i].Open(Message(next));
-          lanes[i].chain = Sha256Of(next++);
-          StartChain(lanes[i].chain);
+          chains[i] = Sha256Of(next++);
+          StartChain(chains[i]);
         }
-        lanes[i].blocks = readers_[i].next();
+        lanes[busy++] = {chains[i], readers_[i].next()};
         blocks = std::min(blocks, readers_[i].run());
-        ++busy, some_busy = i;
       }
-      if (next == end && busy <= few_) break;
-      // An idle lane repeats a busy one, and so writes what that one writes.
-      for (int i = 0; busy < width && i < width; ++i) {
-        if (readers_[i].run() == 0) lanes[i] = lanes[some_busy];
-      }
-      compressors_.absorb(lanes, blocks);
+      if (busy == 0) return;
+      Absorb(lanes, busy, blocks);
       for (int i = 0; i < width; ++i) {
         if (readers_[i].run() > 0) readers_[i].Skip(blocks);
       }
     }
-    for (int i = 0; i < width; ++i) {
-      if (readers_[i].run() == 0) continue;
-      HashAlone(readers_[i], std::numeric_limits<uint64_t>::max(),
-                lanes[i].chain);
+  }
+
+  // Compresses `blocks` into each of the first `busy` of `lanes`.
+  void Absorb(Sha256Lane (&lanes)[kMaxLanes], int busy, size_t blocks) const {
+    if (busy > few_) {
+      // An idle lane repeats a busy one, and so writes what that one writes.
+      for (int i = busy; i < compressors_.lanes; ++i) lanes[i] = lanes[0];
+      compressors_.absorb(lanes, blocks);
+    } else if (sha_) {
+      for (int i = 0; i + 1 < busy; i += 2) {
+        compressors_.absorb_two_sha(&lanes[i], blocks);
+      }
+      if (busy % 2 == 1) compressors_.absorb_one_sha(&lanes[busy - 1], blocks);
+    } else {
+      compressors_.absorb_one(lanes, blocks);
     }
   }
 
@@ -185,19 +227,12 @@ class Stepper {
     reader.Open(Message(0));
     reader.Read(cursor_.block, [](const uint8_t*, size_t) {});
     if (cursor_.block == 0) StartChain(cursor_.chain);
-    HashAlone(reader, blocks, cursor_.chain);
+    HashAlone(compressors_, reader, blocks, cursor_.chain);
     units -= blocks;
     cursor_.block += blocks;
     if (reader.run() > 0) return;
     std::ranges::copy(cursor_.chain, Sha256Of(0));
     Complete(1);
-  }
-
-  void HashAlone(BlockReader& reader, uint64_t blocks, uint8_t* chain) const {
-    reader.Read(blocks, [&](const uint8_t* start, size_t count) {
-      const Sha256Lane lane = {chain, start};
-      absorb_one_(&lane, count);
-    });
   }
 
   // Moves past `count` messages whose SHA-256 is known.
@@ -224,9 +259,9 @@ class Stepper {
   uint8_t* const digests_;
   DigestCursor& cursor_;
 
-  AbsorbFunction* absorb_one_;
-  // This many messages are faster one by one than among idle lanes.
-  int few_;
+  const bool sha_;
+  // This many messages are faster by themselves than among idle lanes.
+  const int few_;
 
   BlockReader readers_[kMaxLanes];
   // HASH160's inner digests.
@@ -234,11 +269,22 @@ class Stepper {
   size_t inner_used_ = 0;
 };
 
+// Not inlined, so that only its callers have a Stepper on their stack.
+[[gnu::noinline]] void HashInLanes(const Compressors& compressors,
+                                   const DigestPlan& plan, uint64_t units) {
+  Stepper(compressors, plan).Run(units);
+}
+
 }  // namespace
 
 void StepDigests(const Compressors& compressors, const Lane& lane,
                  uint64_t units) {
-  Stepper(compressors, *static_cast<const DigestPlan*>(lane.plan)).Run(units);
+  const auto& plan = *static_cast<const DigestPlan*>(lane.plan);
+  if (units == lane.length && AreFew(plan.messages.size(), units)) {
+    HashOneByOne(compressors, plan);
+  } else {
+    HashInLanes(compressors, plan, units);
+  }
 }
 
 }  // namespace saltern::kernels

@@ -17,6 +17,12 @@ constexpr uint64_t PaddedBlocks(size_t message_bytes) {
   return (message_bytes + 8) / kSha256BlockBytes + 1;
 }
 
+// Whether messages with `blocks` in all are hashed one by one, in little stack.
+// Setting up lanes for them, and wiping those, would cost more than it gains.
+constexpr bool AreFew(size_t messages, uint64_t blocks) {
+  return messages == 1 || blocks <= 4;
+}
+
 // A list of messages, or packed ones, behind one subscript.
 class Messages {
  public:

@@ -30,12 +30,9 @@ Outcome DigestAny(DigestAlgorithm algorithm, const Messages& messages,
   if (const char* fault = FaultIn(algorithm, messages, digests)) {
     return {.error = fault};
   }
-  return WithKernel(DigestSpec(algorithm), options,
-                    digests.size() / DigestBytes(algorithm),
-                    [&](const Kernel& kernel) {
-                      Digest(kernel, messages, digests);
-                      WipeSpills<16 << 10>();
-                    });
+  return WithKernel(
+      DigestSpec(algorithm), options, digests.size() / DigestBytes(algorithm),
+      [&](const Kernel& kernel) { Digest(kernel, messages, digests); });
 }
 
 }  // namespace

@@ -44,48 +44,80 @@ size_t BytesBelowTheWipe(std::function<void()> call) {
   pthread_join(thread, nullptr);
   pthread_attr_destroy(&attributes);
 
-  const size_t wipe = run.snapshot.find(std::string(1536, '\0'));
+  const size_t wipe = run.snapshot.find(std::string(1024, '\0'));
   return wipe - run.snapshot.find_first_not_of(kPaint);
 }
 
-TEST(Library, WipesAsMuchStackAsEachCallUses) {
-  if (__sanitizer_print_stack_trace != nullptr) {
-    GTEST_SKIP() << "sanitizers lay out the stack in their own way";
+class LibraryStack : public ::testing::TestWithParam<Isa> {
+ protected:
+  void SetUp() override {
+    if (__sanitizer_print_stack_trace != nullptr) {
+      GTEST_SKIP() << "sanitizers lay out the stack in their own way";
+    }
+    if (!IsSupported(GetParam())) GTEST_SKIP() << "not on this CPU";
+    in_.fill(7);
   }
-  std::array<uint8_t, 3000> in{};
-  std::array<uint8_t, 3000> out{};
-  in.fill(7);
-  const Bytes secret = Bytes(in).first(16);
+
+  static void ExpectWiped(const std::function<Outcome()>& call) {
+    ASSERT_EQ(call().error, "");  // The first use chooses the kernel.
+    // The wipe's own calls leave a few frames.
+    EXPECT_LE(BytesBelowTheWipe([&] { EXPECT_TRUE(call().ok()); }), 256u);
+  }
+
+  Bytes In(size_t size) const { return Bytes(in_).first(size); }
+  MutableBytes Out(size_t size) { return MutableBytes(out_).first(size); }
+
+  const Options options_ = {.isa = GetParam()};
+  std::array<uint8_t, 3000> in_{};
+  std::array<uint8_t, 3000> out_{};
+};
+
+TEST_P(LibraryStack, WipesAsMuchStackAsDerivationsUse) {
   std::vector<Derivation> batch(kMaxLanes);
   for (size_t i = 0; i < batch.size(); ++i) {
-    batch[i] = {secret, secret, MutableBytes(out).subspan(23 * i, 23)};
+    batch[i] = {In(16), In(16), Out(23 * (i + 1)).last(23)};
   }
-  std::vector<std::function<Outcome()>> calls;
   for (const KdfParams& params : std::initializer_list<KdfParams>{
            Argon2Params{.memory_kib = 64, .passes = 1, .lanes = 4},
            ScryptParams{4, 8, 1}, BcryptParams{4},
            Pbkdf2Params{HashFunction::kSha256, 9},
            Pbkdf2Params{HashFunction::kSha512, 9}}) {
-    calls.emplace_back([&, params] { return DeriveBatch(params, batch); });
-  }
-  calls.emplace_back([&] {
-    return DigestPacked(DigestAlgorithm::kHash160, {in, 70, 40},
-                        MutableBytes(out).first(40 * 20));
-  });
-  for (Cipher cipher : {Cipher::kSalsa, Cipher::kChaCha}) {
-    calls.emplace_back([&, cipher] {
-      return ApplyKeystream(
-          {cipher, 20, Bytes(in).first(32), Bytes(in).first(24)}, in, out);
-    });
-  }
-
-  for (size_t i = 0; i < calls.size(); ++i) {
-    ASSERT_EQ(calls[i]().error, "");  // The first use chooses the kernel.
-    // The wipe's own calls leave a few frames.
-    EXPECT_LE(BytesBelowTheWipe([&] { EXPECT_TRUE(calls[i]().ok()); }), 256u)
-        << "call " << i;
+    SCOPED_TRACE(params.index());
+    ExpectWiped([&] { return DeriveBatch(params, batch, options_); });
   }
 }
+
+TEST_P(LibraryStack, WipesAsMuchStackAsDigestsUse) {
+  for (auto algorithm : {DigestAlgorithm::kSha256, DigestAlgorithm::kHash160}) {
+    for (size_t length : {33, 70}) {
+      for (size_t count : {1, 2, 4, 5, 41}) {
+        SCOPED_TRACE(::testing::Message() << count << " of " << length);
+        ExpectWiped([&] {
+          return DigestPacked(algorithm, {in_, length, count},
+                              Out(count * DigestBytes(algorithm)), options_);
+        });
+      }
+    }
+  }
+}
+
+// Each number of blocks may have code of its own.
+TEST_P(LibraryStack, WipesAsMuchStackAsKeystreamsUse) {
+  for (Cipher cipher : {Cipher::kSalsa, Cipher::kChaCha}) {
+    for (size_t size = 1; size < in_.size(); size += kStreamBlockBytes) {
+      SCOPED_TRACE(size);
+      ExpectWiped([&] {
+        return ApplyKeystream({cipher, 20, In(32), In(24)}, In(size), Out(size),
+                              options_);
+      });
+    }
+  }
+}
+
+INSTANTIATE_TEST_SUITE_P(, LibraryStack, ::testing::ValuesIn(kAllIsas),
+                         [](const auto& info) {
+                           return std::string(IsaName(info.param));
+                         });
 
 }  // namespace
 }  // namespace saltern::testing

@@ -21,14 +21,17 @@ struct HashState {
   uint8_t tail[kMaxHashBlockBytes];
 };
 
+// `end` counts the message's bytes up to the end of this block. It is zero for
+// a block of padding alone.
+using CompressFunction = void(uint64_t* chain, const uint8_t* block,
+                              uint64_t end);
+
 struct HashAlgorithm {
   size_t block_bytes;
   size_t digest_bytes;
   // Fills a zeroed chain.
   void (*start)(uint64_t* chain);
-  // `end` counts the message's bytes up to the end of this block. It is zero
-  // for a block of padding alone.
-  void (*compress)(uint64_t* chain, const uint8_t* block, uint64_t end);
+  CompressFunction* compress;
   // Pads and compresses the tail, whose unused bytes are zero.
   void (*finish)(HashState& state, uint8_t* digest);
   // Whether a full block stays in the tail until more follows it.
@@ -43,6 +46,10 @@ extern const HashAlgorithm kBlake512Algorithm;
 extern const HashAlgorithm kSkein512Algorithm;
 extern const HashAlgorithm kKeccak256Algorithm;
 extern const HashAlgorithm kKeccak512Algorithm;
+
+// These two need the CPU's SHA instructions.
+extern const HashAlgorithm kSha1InstructionAlgorithm;
+extern const HashAlgorithm kSha256InstructionAlgorithm;
 
 }  // namespace saltern::kernels
 

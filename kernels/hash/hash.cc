@@ -5,7 +5,12 @@
 namespace saltern::kernels {
 namespace {
 
-const HashAlgorithm& AlgorithmOf(HashFunction function) {
+const HashAlgorithm& AlgorithmOf(HashFunction function,
+                                 HashCode code = HashCode::kPortable) {
+  if (code == HashCode::kShaInstructions) {
+    if (function == HashFunction::kSha1) return kSha1InstructionAlgorithm;
+    if (function == HashFunction::kSha256) return kSha256InstructionAlgorithm;
+  }
   // In the order of HashFunction.
   static constexpr const HashAlgorithm* kAlgorithms[] = {
       &kSha1Algorithm,      &kSha256Algorithm,   &kSha512Algorithm,
@@ -24,8 +29,8 @@ size_t BlockBytes(HashFunction function) {
   return AlgorithmOf(function).block_bytes;
 }
 
-void Hash::Start(HashFunction function) {
-  algorithm_ = &AlgorithmOf(function);
+void Hash::Start(HashFunction function, HashCode code) {
+  algorithm_ = &AlgorithmOf(function, code);
   state_ = {};
   algorithm_->start(state_.chain);
 }
@@ -33,6 +38,12 @@ void Hash::Start(HashFunction function) {
 void Hash::Update(Bytes piece) {
   const size_t block_bytes = algorithm_->block_bytes;
   while (!piece.empty()) {
+    if (state_.tail_bytes == 0 && piece.size() > block_bytes) {
+      state_.message_bytes += block_bytes;
+      algorithm_->compress(state_.chain, piece.data(), state_.message_bytes);
+      piece = piece.subspan(block_bytes);
+      continue;
+    }
     const size_t taken =
         std::min(piece.size(), block_bytes - state_.tail_bytes);
     std::copy_n(piece.data(), taken, state_.tail + state_.tail_bytes);

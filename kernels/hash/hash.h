@@ -1,4 +1,4 @@
-// A streaming hash, in portable code. Bulk work belongs in kernels/digest.
+// A streaming hash of one message. Bulk work belongs in kernels/digest.
 
 #ifndef SALTERN_KERNELS_HASH_HASH_H_
 #define SALTERN_KERNELS_HASH_HASH_H_
@@ -18,12 +18,18 @@ size_t DigestBytes(HashFunction function);
 // At most kMaxHashBlockBytes.
 size_t BlockBytes(HashFunction function);
 
+// What computes SHA-1 and SHA-256. The other hashes are always portable.
+enum class HashCode {
+  kPortable,
+  kShaInstructions,  // Only where a routine marked needs_sha may run.
+};
+
 // Plain data that allocates nothing: it can live in a job's memory, and a copy
 // carries on from the same place. Whoever owns the memory wipes it.
 class Hash {
  public:
   // Begins a message. Call first.
-  void Start(HashFunction function);
+  void Start(HashFunction function, HashCode code = HashCode::kPortable);
 
   void Update(Bytes piece);
 

@@ -17,25 +17,26 @@ void Hmac::Start(HashFunction function, Bytes key) {
   for (uint64_t i = 0; i < PieceCount(key); ++i) StartPiece(function, key, i);
 }
 
-void Hmac::StartPiece(HashFunction function, Bytes key, uint64_t piece) {
+void Hmac::StartPiece(HashFunction function, Bytes key, uint64_t piece,
+                      HashCode code) {
   uint8_t buffer[kMaxHashBlockBytes] = {};
   const MutableBytes block(buffer, BlockBytes(function));
   if (key.size() <= block.size()) {
     std::ranges::copy(key, block.begin());
   } else {
-    if (piece == 0) inner_.Start(function);
+    if (piece == 0) inner_.Start(function, code);
     inner_.Update(Piece(key, piece));
     if (piece + 1 < PieceCount(key)) return;
     inner_.Finish(block.data());
   }
   const auto start = [&](Hash& hash, uint8_t mask) {
-    for (uint8_t& byte : block) byte ^= mask;
-    hash.Start(function);
+    for (uint8_t& byte : buffer) byte ^= mask;
+    hash.Start(function, code);
     hash.Update(block);
   };
   start(inner_, 0x36);
   start(outer_, 0x36 ^ 0x5c);
-  Wipe(block);
+  Wipe(buffer);
 }
 
 void Hmac::Finish(uint8_t* mac) {

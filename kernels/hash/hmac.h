@@ -36,7 +36,8 @@ class Hmac {
 
   // The same, in short steps: call with each `piece` below PieceCount(key), in
   // order, and the whole key each time.
-  void StartPiece(HashFunction function, Bytes key, uint64_t piece);
+  void StartPiece(HashFunction function, Bytes key, uint64_t piece,
+                  HashCode code = HashCode::kPortable);
 
   void Update(Bytes piece) { inner_.Update(piece); }
 

@@ -104,7 +104,11 @@ class Pbkdf2Job final : public Job {
     auto& [keyed, salted] = *prefixes_;
     const uint64_t password_pieces = PieceCount(password_);
     if (piece < password_pieces) {
-      return keyed.StartPiece(params_.hash, password_, piece);
+      // This keeps to the kernel's instruction set, and within its check.
+      const bool sha = needs().kernel->choice(1).routine.needs_sha;
+      return keyed.StartPiece(
+          params_.hash, password_, piece,
+          sha ? HashCode::kShaInstructions : HashCode::kPortable);
     }
     if (piece == password_pieces) salted = keyed;
     salted.Update(Piece(salt_, piece - password_pieces));

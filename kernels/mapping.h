@@ -18,7 +18,8 @@ class Mapping {
   static std::optional<Mapping> Create(size_t size_bytes);
 
   Mapping(Mapping&& other) noexcept
-      : mapped_(std::exchange(other.mapped_, {})), bytes_(other.bytes_) {}
+      : mapped_(std::exchange(other.mapped_, {})),
+        bytes_(std::exchange(other.bytes_, {})) {}
   Mapping& operator=(Mapping&& other) noexcept {
     std::swap(mapped_, other.mapped_);
     std::swap(bytes_, other.bytes_);

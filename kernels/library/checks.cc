@@ -1,6 +1,10 @@
 #include "kernels/library/checks.h"
 
+#include <algorithm>
 #include <functional>
+#include <vector>
+
+#include "kernels/hash/hash.h"
 
 namespace saltern::kernels {
 namespace {
@@ -48,12 +52,19 @@ const char* ParamsFault(const ScryptParams& params) {
       ScryptChunkBytes(params) >= uint64_t{1} << (48 - params.log2_n)) {
     return "scrypt's N chunks must take under 2^48 bytes";
   }
-  return HashFault(params.hash);
+  if (const char* fault = HashFault(params.hash)) return fault;
+  // RFC 7914, section 2: beyond this, PBKDF2's block counter would wrap.
+  if (params.p * ScryptChunkBytes(params) >
+      uint64_t{UINT32_MAX} * DigestBytes(params.hash)) {
+    return "scrypt's p chunks must take under 2^32 digests of its hash";
+  }
+  return nullptr;
 }
 
 const char* ParamsFault(const BcryptParams& params) {
-  if (params.cost < 4 || params.cost > 31)
+  if (params.cost < 4 || params.cost > 31) {
     return "bcrypt's cost must be 4 to 31";
+  }
   return nullptr;
 }
 
@@ -68,7 +79,6 @@ const char* DerivationFault(const KdfParams& params, const Derivation& d) {
   }
   for (Bytes input : {d.password, d.salt, d.secret, d.associated_data}) {
     if (input.size() > UINT32_MAX) return "an input has 2^32 bytes or more";
-    if (Overlap(input, d.output)) return "the output overlaps an input";
   }
   if (std::holds_alternative<Argon2Params>(params)) {
     if (d.salt.size() < 8) return "Argon2's salt must be at least 8 bytes";
@@ -85,6 +95,27 @@ const char* DerivationFault(const KdfParams& params, const Derivation& d) {
     }
     if (d.output.size() != kBcryptDigestBytes) {
       return "bcrypt's output must be 23 bytes";
+    }
+  }
+  return nullptr;
+}
+
+// Derivations run in no set order, so none may write what another uses.
+const char* OverlapFault(std::span<const Derivation> batch) {
+  std::vector<Bytes> outputs(batch.size());
+  std::ranges::transform(batch, outputs.begin(), &Derivation::output);
+  std::ranges::sort(outputs, {}, [](Bytes bytes) { return bytes.data(); });
+  if (std::ranges::adjacent_find(outputs, Overlap) != outputs.end()) {
+    return "an output overlaps another";
+  }
+  const auto end_of = [](Bytes bytes) { return bytes.data() + bytes.size(); };
+  for (const Derivation& d : batch) {
+    for (Bytes input : {d.password, d.salt, d.secret, d.associated_data}) {
+      const auto next =
+          std::ranges::upper_bound(outputs, input.data(), {}, end_of);
+      if (next != outputs.end() && Overlap(*next, input)) {
+        return "an output overlaps an input";
+      }
     }
   }
   return nullptr;
@@ -113,7 +144,7 @@ const char* FaultIn(const KdfParams& params,
   for (size_t i = 0; fault == nullptr && i < batch.size(); ++i) {
     fault = DerivationFault(params, batch[i]);
   }
-  return fault;
+  return fault != nullptr ? fault : OverlapFault(batch);
 }
 
 const char* FaultIn(DigestAlgorithm algorithm, std::span<const Bytes> messages,

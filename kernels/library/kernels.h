@@ -51,7 +51,8 @@ struct Options {
 using KdfParams =
     std::variant<Argon2Params, ScryptParams, BcryptParams, Pbkdf2Params>;
 
-// Each field is shorter than 2^32 bytes, and `output` overlaps no other.
+// Each field is shorter than 2^32 bytes. `output` overlaps no other field, of
+// this derivation or of any in its batch.
 struct Derivation {
   // For bcrypt, at most 72 bytes. Other libraries ignore the rest; to check
   // their hashes, pass the first 72.

@@ -50,6 +50,7 @@ Outcome CheckBatch(const KdfParams& params, int count, const Options& options) {
   EXPECT_EQ(outcome.error, "");
   for (const Item& item : items) {
     Item alone = item;
+    std::ranges::fill(alone.output, '?');
     EXPECT_EQ(Derive(params, alone.derivation()).error, "");
     EXPECT_EQ(ToHex(item.output), ToHex(alone.output));
   }
@@ -128,6 +129,15 @@ TEST(Library, KeepsScratchMemoryBetweenCallsAndLeavesItWiped) {
   }
 }
 
+TEST(Library, AScratchThatWasMovedFromSharesNoMemory) {
+  constexpr size_t kBytes = 4 << 20;
+  std::array<Scratch, 1> old;
+  const uint8_t* const memory = old[0].Reserve(kBytes);
+  Scratch heir = std::move(old[0]);
+  EXPECT_EQ(heir.Reserve(kBytes), memory);
+  EXPECT_NE(old[0].Reserve(kBytes), memory);
+}
+
 TEST(Library, KeepsToTheInstructionSetThatItIsGiven) {
   const Outcome outcome = CheckBatch(kScrypt, 4, {.isa = Isa::kPortable});
   EXPECT_TRUE(outcome.backend.starts_with("portable")) << outcome.backend;
@@ -163,6 +173,7 @@ TEST(Library, NamesWhatIsWrongWithParameters) {
       {ScryptParams{1, 0, 1}, "at least 1"},
       {ScryptParams{1, 1, 0}, "at least 1"},
       {ScryptParams{1, 1 << 16, 1 << 16}, "2^30"},
+      {ScryptParams{1, 1, (1 << 30) - 1, Mixer::kSalsa64}, "2^32 digests"},
       {ScryptParams{41, 1, 1}, "2^48"},
       {ScryptParams{UINT32_MAX, 1, 1}, "2^48"},
       {ScryptParams{1, 1, 1, Mixer{-1}}, "mixer"},
@@ -197,6 +208,24 @@ TEST(Library, NamesWhatIsWrongWithInputs) {
   EXPECT_TRUE(Names(Derive(kScrypt, {{}, {}, out(1), in(1)}), "only Argon2"));
   const Derivation batch[] = {{{}, {}, out(1)}, {}};
   EXPECT_TRUE(Names(DeriveBatch(kPbkdf2, batch), "output"));
+}
+
+TEST(Library, RefusesABatchInWhichOneItemWritesWhatAnotherUses) {
+  std::array<uint8_t, 40> memory{};
+  const auto at = [&](size_t start) {
+    return MutableBytes(memory).subspan(start, 8);
+  };
+  const auto derive = [&](size_t salt, size_t output) {
+    const Derivation batch[] = {{at(0), at(0), at(24)},
+                                {at(0), at(salt), at(output)}};
+    return DeriveBatch(kPbkdf2, batch);
+  };
+  EXPECT_EQ(derive(32, 16).error, "");
+  EXPECT_EQ(derive(16, 8).error, "");
+  EXPECT_TRUE(Names(derive(31, 8), "overlaps an input"));
+  EXPECT_TRUE(Names(derive(17, 8), "overlaps an input"));
+  EXPECT_TRUE(Names(derive(0, 17), "overlaps another"));
+  EXPECT_TRUE(Names(derive(0, 24), "overlaps another"));
 }
 
 TEST(Library, ReportsMemoryThatTheSystemRefuses) {

@@ -7,6 +7,9 @@ include(GNUInstallDirs)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/saltern)
 set_target_properties(saltern_kernels PROPERTIES EXPORT_NAME kernels)
 target_compile_features(saltern_kernels PUBLIC cxx_std_20)
+# Lazy binding would save registers, and so secrets, on the wiped stack.
+target_link_options(saltern_kernels INTERFACE
+                    $<INSTALL_INTERFACE:LINKER:-z$<COMMA>now>)
 install(TARGETS saltern_kernels EXPORT saltern
         ARCHIVE COMPONENT kernels
         INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})

@@ -1,3 +1,8 @@
+# Unoptimised routines would leave secrets deeper in the stack than is wiped.
+if(NOT SALTERN_SANITIZE)
+  add_compile_options($<$<NOT:$<CONFIG:Release>>:-O2>)
+endif()
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cc)
 list(FILTER sources EXCLUDE REGEX "\\.isa\\.cc$|/cpu_features\\.cc$")
 add_library(saltern_kernels_shared OBJECT ${sources})

@@ -14,6 +14,9 @@ file(GLOB sources CONFIGURE_DEPENDS cli/*.cc)
 add_executable(saltern ${sources})
 target_link_libraries(saltern PRIVATE saltern_client saltern_proto
                       absl::str_format OpenSSL::Crypto)
+# Most of a short command's time goes on looking up symbols, library by library.
+# This moves gRPC's dozens of small dependencies behind the ones that have them.
+target_link_options(saltern PRIVATE LINKER:--as-needed)
 target_compile_definitions(saltern PRIVATE SALTERN_VERSION="${PROJECT_VERSION}")
 
 if(SALTERN_TESTS)

@@ -19,7 +19,6 @@
 namespace saltern::client {
 namespace {
 
-constexpr size_t kMaxPasswordBytes = 4096;
 constexpr char kReasonTrailer[] = "saltern-reason";
 constexpr char kMismatchMessage[] = "the password does not match";
 constexpr char kServiceConfig[] =

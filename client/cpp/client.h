@@ -10,6 +10,7 @@
 #ifndef SALTERN_CLIENT_CPP_CLIENT_H_
 #define SALTERN_CLIENT_CPP_CLIENT_H_
 
+#include <cstddef>
 #include <cstdint>
 #include <memory>
 #include <string>
@@ -28,6 +29,9 @@ class GetStatusResponse;
 }  // namespace saltern::v1
 
 namespace saltern::client {
+
+// A longer one fails with the reason PASSWORD_TOO_LONG.
+inline constexpr size_t kMaxPasswordBytes = 4096;
 
 struct Options {
   // HOST:PORT, unix:PATH or ipv4:IP:PORT,IP:PORT. Calls take turns among the

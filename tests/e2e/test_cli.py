@@ -99,6 +99,20 @@ def test_output_that_cannot_be_written_is_an_error(daemon):
     assert b"No space left" in result.stderr
 
 
+@pytest.mark.parametrize("closing", ["<&-", ">&-"])
+def test_closed_standard_stream_is_an_error(daemon, closing):
+    result = subprocess.run(
+        ["sh", "-c", f'exec "$0" hash {closing}', SALTERN],
+        input=b"pw",
+        capture_output=True,
+        env=environment(daemon),
+        timeout=PATIENCE,
+        check=False,
+    )
+    assert result.returncode == 2
+    assert b"Bad file descriptor" in result.stderr
+
+
 def test_status_describes_the_server(daemon, client):
     policy = client.GetStatus().policy
     assert policy in output(daemon, "status").decode()

@@ -1,20 +1,25 @@
 """saltern derive, digest and keystream."""
 
+import contextlib
 import hashlib
+import os
 import random
+import subprocess
 
 import pytest
+from api import PATIENCE
 from argon2.low_level import Type, hash_secret_raw
-from cli import error, output
-from harness import Daemon
+from cli import SALTERN, environment, error, output, saltern
+from harness import Daemon, wait_until
 
 DATA = random.Random(1).randbytes(200_003)
+CALL_BYTES = 16256
 KEY = bytes(range(32))
 
 
 @pytest.fixture(scope="module")
 def small(tmp_path_factory):
-    """Takes 16256 bytes of data a call, where `daemon` takes all of DATA."""
+    """Takes CALL_BYTES of data a call, where `daemon` takes all of DATA."""
     with Daemon(tmp_path_factory.mktemp("daemon"), "--max_request_size=16KiB") as small:
         yield small
 
@@ -63,6 +68,17 @@ def test_derive_gives_the_argon2id_tag_of_rfc_9106(daemon, tmp_path):
     )
 
 
+def test_salt_file_may_be_as_long_as_the_server_allows(daemon, tmp_path):
+    path = tmp_path / "salt"
+    command = "derive", "pbkdf2", "--iterations=1", "--raw", f"--salt_file={path}"
+    path.write_bytes(DATA[:65536])
+    expected = hashlib.pbkdf2_hmac("sha256", b"pw", DATA[:65536], 1)
+    assert output(daemon, *command, stdin=b"pw") == expected
+    for size in 65537, len(DATA):
+        path.write_bytes(DATA[:size])
+        assert "65536" in error(daemon, *command, stdin=b"pw")
+
+
 def test_derive_reaches_the_scrypt_jane_family(daemon, client):
     scrypt = {"n": 16, "r": 1, "p": 1}
     scrypt |= {"mixer": "MIXER_SALSA64", "hash": "HASH_FUNCTION_SKEIN512"}
@@ -99,7 +115,9 @@ def test_commands_say_when_primitives_are_off(start_daemon):
     assert "--primitives" in error(daemon, "digest", "sha256")
 
 
-@pytest.mark.parametrize("size", [0, 3, 16255, 16256, 16257, len(DATA)])
+@pytest.mark.parametrize(
+    "size", [0, 3, CALL_BYTES - 1, CALL_BYTES, CALL_BYTES + 1, len(DATA)]
+)
 def test_digest_of_a_file_is_the_same_at_any_size(small, client, tmp_path, size):
     message, path = DATA[:size], tmp_path / "data"
     path.write_bytes(message)
@@ -130,7 +148,63 @@ def test_digest_reads_hex_lines_as_editors_save_them(small):
     assert digests == sha256_lines(messages)
 
 
-@pytest.mark.parametrize("size", [0, 16256, len(DATA)])
+@pytest.mark.parametrize("neighbour", b"/:@G`g\x10\xb0\xe1")
+def test_neighbours_of_hex_digits_are_not_digits(daemon, neighbour):
+    text = b"00\n" + b"0" * 33 + bytes([neighbour]) + b"0" * 40
+    assert "line 2" in error(daemon, "digest", "sha256", "--hex_lines", stdin=text)
+
+
+def test_hex_line_may_fill_a_call_and_no_more(small):
+    command = "digest", "sha256", "--hex_lines"
+    messages = [b"a", DATA[: CALL_BYTES - 4], b"b", DATA[: CALL_BYTES - 4]]
+    text = "\n".join(message.hex() for message in messages).encode()
+    assert output(small, *command, stdin=text) == sha256_lines(messages)
+    assert "a line of over" in error(small, *command, stdin=text + b"00")
+
+
+def test_calls_before_a_failure_are_written_in_order(small):
+    data = DATA[: 9 * CALL_BYTES + 1]
+    result = saltern(small, "digest", "sha256", "--message_length=64", stdin=data)
+    assert result.returncode == 2
+    assert result.stdout == sha256_lines(
+        data[at : at + 64] for at in range(0, 9 * CALL_BYTES, 64)
+    )
+
+
+@pytest.fixture
+def stalled(small, key_file, tmp_path):
+    """Starts a keystream to tmp_path/out, whose input stalls after two calls' worth."""
+    read_end, write_end = os.pipe()
+    os.write(write_end, bytes(2 * CALL_BYTES))
+    with contextlib.ExitStack() as stack:
+
+        def start(nonce_hex):
+            with (tmp_path / "out").open("wb") as out:
+                process = subprocess.Popen(
+                    [SALTERN, "keystream", "salsa", key_file, "--nonce_hex", nonce_hex],
+                    stdin=read_end,
+                    stdout=out,
+                    env=environment(small),
+                )
+            stack.enter_context(process)
+            stack.callback(process.kill)
+            return process
+
+        yield start
+    os.close(read_end)
+    os.close(write_end)
+
+
+def test_stalled_input_holds_back_no_output(stalled, tmp_path):
+    stalled("00" * 8)
+    wait_until(lambda: (tmp_path / "out").stat().st_size == 2 * CALL_BYTES)
+
+
+def test_stalled_input_holds_back_no_failure(stalled):
+    assert stalled("00").wait(PATIENCE) == 2
+
+
+@pytest.mark.parametrize("size", [0, CALL_BYTES, len(DATA)])
 @pytest.mark.parametrize(
     ("cipher", "nonce_bytes"), [("chacha", 12), ("chacha", 8), ("salsa", 24)]
 )

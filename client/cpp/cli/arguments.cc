@@ -1,8 +1,9 @@
 #include "client/cpp/cli/arguments.h"
 
 #include <algorithm>
-#include <charconv>
 #include <utility>
+
+#include "client/cpp/cli/hex.h"
 
 namespace saltern::cli {
 
@@ -56,8 +57,9 @@ std::optional<std::string> Arguments::Text(const std::string& name) {
 std::optional<std::string> Arguments::Hex(const std::string& name) {
   const std::optional<std::string> text = Text(name);
   if (!text) return std::nullopt;
-  std::optional<std::string> bytes = FromHex(*text);
-  if (!bytes) Fail("--" + name + " must be pairs of hex digits");
+  std::string bytes;
+  if (!FromHex(*text, bytes))
+    Fail("--" + name + " must be pairs of hex digits");
   return bytes;
 }
 
@@ -71,20 +73,6 @@ absl::Status Arguments::Finish() {
     Fail("too many arguments (a password or key is never one)");
   }
   return status_;
-}
-
-std::optional<std::string> FromHex(std::string_view text) {
-  if (text.size() % 2 != 0) return std::nullopt;
-  std::string bytes(text.size() / 2, '\0');
-  for (size_t i = 0; i < bytes.size(); ++i) {
-    const char* pair = &text[2 * i];
-    uint8_t byte = 0;
-    if (std::from_chars(pair, pair + 2, byte, 16).ptr != pair + 2) {
-      return std::nullopt;
-    }
-    bytes[i] = static_cast<char>(byte);
-  }
-  return bytes;
 }
 
 }  // namespace saltern::cli

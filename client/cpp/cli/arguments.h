@@ -62,9 +62,6 @@ class Arguments {
   absl::Status status_;
 };
 
-// Empty unless `text` is pairs of hex digits.
-std::optional<std::string> FromHex(std::string_view text);
-
 }  // namespace saltern::cli
 
 #endif  // SALTERN_CLIENT_CPP_CLI_ARGUMENTS_H_

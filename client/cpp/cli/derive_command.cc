@@ -2,14 +2,17 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "client/cpp/cli/commands.h"
+#include "client/cpp/cli/hex.h"
 #include "client/cpp/cli/io.h"
 #include "client/cpp/cli/password_input.h"
 #include "client/cpp/cli/primitives.h"
 
 namespace saltern::cli {
 namespace {
+
+// primitive.proto's limit on a salt or a secret.
+constexpr size_t kMaxFileBytes = 65536;
 
 // Empty if the flag is absent.
 std::string FileContents(Arguments& arguments, const std::string& flag,
@@ -19,7 +22,7 @@ std::string FileContents(Arguments& arguments, const std::string& flag,
     arguments.Fail(flag + " cannot be standard input, which is the password");
     return {};
   }
-  absl::StatusOr<std::string> bytes = ReadSmallFile(*path, flag);
+  absl::StatusOr<std::string> bytes = ReadSmallFile(*path, flag, kMaxFileBytes);
   if (bytes.ok()) return *std::move(bytes);
   arguments.Fail(std::string(bytes.status().message()));
   return {};
@@ -106,8 +109,10 @@ Outcome Derive(Arguments& arguments, const client::Client& client) {
   absl::StatusOr<std::string> key = client.DeriveKey(request);
   if (!key.ok()) return key.status();
   const ScopedWipe wipe_key(*key);
-  return Conclude(raw ? Write(*key)
-                      : Write(absl::BytesToHexString(*key) + "\n"));
+  if (raw) return Conclude(Write(*key));
+  std::string line = HexLines(*key, key->size());
+  const ScopedWipe wipe_line(line);
+  return Conclude(Write(line));
 }
 
 }  // namespace saltern::cli

@@ -6,10 +6,11 @@
 #include <string>
 #include <utility>
 
-#include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "client/cpp/cli/commands.h"
+#include "client/cpp/cli/hex.h"
 #include "client/cpp/cli/io.h"
+#include "client/cpp/cli/pipeline.h"
 #include "client/cpp/cli/primitives.h"
 
 namespace saltern::cli {
@@ -26,12 +27,14 @@ class Digester {
       : client_(client), limits_(limits), algorithm_(algorithm), raw_(raw) {}
 
   absl::Status WholeFile(Input& input) const {
-    std::string start = input.Read(limits_.data_bytes);
-    if (!input.status().ok()) return input.status();
-    if (start.size() == limits_.data_bytes) return Locally(start, input);
+    absl::StatusOr<std::string> start = input.Read(limits_.data_bytes);
+    if (!start.ok()) return start.status();
+    const bool fits = start->size() < limits_.data_bytes;
     v1::DigestRequest request;
-    request.add_messages(std::move(start));
-    return Send(request);
+    request.add_messages(*std::move(start));
+    const absl::StatusOr<std::string> output =
+        fits ? CallFor(request)() : Locally(request.messages(0), input);
+    return output.ok() ? Write(*output) : output.status();
   }
 
   absl::Status Records(Input& input, size_t length, size_t stride) const {
@@ -42,60 +45,64 @@ class Digester {
     }
     const size_t per_call =
         std::min(limits_.data_bytes / stride, limits_.digest_messages);
-    v1::DigestRequest request;
-    request.set_message_length(length);
-    request.set_stride(stride);
-    while (true) {
-      request.set_packed(input.Read(per_call * stride));
-      const size_t size = request.packed().size();
-      if (size == 0) return input.status();
+    return RunPipeline(input, [&]() -> absl::StatusOr<Call> {
+      absl::StatusOr<std::string> packed = input.Read(per_call * stride);
+      if (!packed.ok()) return packed.status();
+      const size_t size = packed->size();
+      if (size == 0) return Call();
       // The gap after the last message is optional.
       if (size % stride != 0 && size % stride < length) {
         return absl::InvalidArgumentError("FILE ends inside a message");
       }
+      v1::DigestRequest request;
+      request.set_message_length(length);
+      request.set_stride(stride);
       request.set_count((size + stride - 1) / stride);
-      request.mutable_packed()->resize(request.count() * stride);
-      if (absl::Status sent = Send(request); !sent.ok()) return sent;
-    }
+      request.set_packed(*std::move(packed));
+      return CallFor(std::move(request));
+    });
   }
 
-  absl::Status HexLines(Input& input) const {
+  absl::Status Lines(Input& input) const {
     const size_t line_limit = 2 * (limits_.data_bytes - kFramingBytes);
-    v1::DigestRequest request;
-    size_t request_bytes = 0;
-    for (size_t number = 1; const auto line = input.ReadLine(line_limit);
-         ++number) {
-      std::optional<std::string> message = FromHex(Trimmed(*line));
-      if (!message) {
-        return absl::InvalidArgumentError(
-            absl::StrCat("line ", number, " is not pairs of hex digits"));
+    size_t line_number = 0;
+    // What did not fit in one call starts the next.
+    std::string message;
+    return RunPipeline(input, [&]() -> absl::StatusOr<Call> {
+      v1::DigestRequest request;
+      size_t room_bytes = limits_.data_bytes;
+      while (std::cmp_less(request.messages_size(), limits_.digest_messages)) {
+        if (!message.empty()) {
+          if (message.size() + kFramingBytes > room_bytes) break;
+          room_bytes -= message.size() + kFramingBytes;
+          request.add_messages(std::exchange(message, {}));
+        }
+        const auto line = input.ReadLine(line_limit);
+        if (!line.ok()) return line.status();
+        if (!*line) break;
+        ++line_number;
+        if (!FromHex(Trimmed(**line), message)) {
+          return absl::InvalidArgumentError(absl::StrCat(
+              "line ", line_number, " is not pairs of hex digits"));
+        }
       }
-      if (message->empty()) continue;
-      const size_t added_bytes = message->size() + kFramingBytes;
-      if (request_bytes + added_bytes > limits_.data_bytes ||
-          std::cmp_equal(request.messages_size(), limits_.digest_messages)) {
-        if (absl::Status sent = Send(request); !sent.ok()) return sent;
-        request.clear_messages();
-        request_bytes = 0;
-      }
-      request.add_messages(*std::move(message));
-      request_bytes += added_bytes;
-    }
-    if (!input.status().ok() || request_bytes == 0) return input.status();
-    return Send(request);
+      return request.messages().empty() ? Call() : CallFor(std::move(request));
+    });
   }
 
  private:
   // Digest keeps no state between calls, so it cannot take a message that is
   // longer than one. A lone message has nothing to gain from its lanes anyway.
-  absl::Status Locally(std::string piece, Input& rest) const {
+  absl::StatusOr<std::string> Locally(const std::string& start,
+                                      Input& rest) const {
     const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(
         EVP_MD_CTX_new(), EVP_MD_CTX_free);
     bool ok = EVP_DigestInit(context.get(), EVP_sha256());
-    for (; !piece.empty(); piece = rest.Read(limits_.data_bytes)) {
-      ok = ok && EVP_DigestUpdate(context.get(), piece.data(), piece.size());
+    absl::StatusOr<std::string> piece = start;
+    for (; piece.ok() && !piece->empty(); piece = rest.Read(start.size())) {
+      ok = ok && EVP_DigestUpdate(context.get(), piece->data(), piece->size());
     }
-    if (!rest.status().ok()) return rest.status();
+    if (!piece.ok()) return piece.status();
     unsigned char digest[EVP_MAX_MD_SIZE];
     unsigned size = 0;
     ok = ok && EVP_DigestFinal(context.get(), digest, &size);
@@ -104,24 +111,22 @@ class Digester {
            EVP_Digest(digest, size, digest, &size, EVP_ripemd160(), nullptr);
     }
     if (!ok) return absl::InternalError("OpenSSL cannot compute this digest");
-    return Print(std::string(digest, digest + size));
+    return Output(std::string(digest, digest + size));
   }
 
-  absl::Status Send(v1::DigestRequest& request) const {
+  Call CallFor(v1::DigestRequest request) const {
     request.set_algorithm(algorithm_);
-    const absl::StatusOr<std::string> digests = client_.Digest(request);
-    return digests.ok() ? Print(*digests) : digests.status();
+    return [this, request = std::move(request)] {
+      absl::StatusOr<std::string> digests = client_.Digest(request);
+      if (digests.ok()) *digests = Output(*std::move(digests));
+      return digests;
+    };
   }
 
-  absl::Status Print(const std::string& digests) const {
-    if (raw_) return Write(digests);
-    const size_t digits = algorithm_ == v1::DIGEST_ALGORITHM_HASH160 ? 40 : 64;
-    const std::string hex = absl::BytesToHexString(digests);
-    std::string lines;
-    for (size_t at = 0; at < hex.size(); at += digits) {
-      lines.append(hex, at, digits).push_back('\n');
-    }
-    return Write(lines);
+  std::string Output(std::string digests) const {
+    if (raw_) return digests;
+    return HexLines(digests,
+                    algorithm_ == v1::DIGEST_ALGORITHM_HASH160 ? 20 : 32);
   }
 
   const client::Client& client_;
@@ -155,7 +160,7 @@ Outcome Digest(Arguments& arguments, const client::Client& client) {
   const Digester digester(client, *limits, algorithm, raw);
   Input input(path, "FILE");
   if (records) return Conclude(digester.Records(input, length, stride));
-  if (hex_lines) return Conclude(digester.HexLines(input));
+  if (hex_lines) return Conclude(digester.Lines(input));
   return Conclude(digester.WholeFile(input));
 }
 

@@ -4,7 +4,9 @@
 #include <utility>
 
 #include "client/cpp/cli/commands.h"
+#include "client/cpp/cli/hex.h"
 #include "client/cpp/cli/io.h"
+#include "client/cpp/cli/pipeline.h"
 #include "client/cpp/cli/primitives.h"
 
 namespace saltern::cli {
@@ -14,33 +16,44 @@ constexpr size_t kKeyBytes = 32;
 constexpr size_t kBlockBytes = 64;
 
 absl::StatusOr<std::string> ReadKey(const std::string& path) {
-  absl::StatusOr<std::string> contents = ReadSmallFile(path, "--key_file");
+  // Room for any whitespace around the digits.
+  constexpr size_t kMaxFileBytes = 8192;
+  auto contents = ReadSmallFile(path, "--key_file", kMaxFileBytes);
   if (!contents.ok() || contents->size() == kKeyBytes) return contents;
-  const ScopedWipe wipe(*contents);
-  std::optional<std::string> key = FromHex(Trimmed(*contents));
-  if (key && key->size() == kKeyBytes) return *std::move(key);
+  const ScopedWipe wipe_contents(*contents);
+  std::string key;
+  const ScopedWipe wipe_key(key);
+  if (FromHex(Trimmed(*contents), key) && key.size() == kKeyBytes) {
+    return std::string(key);
+  }
   return absl::InvalidArgumentError(
       "--key_file must hold 32 bytes, or 64 hex digits");
 }
 
+// `first` lacks its key and data.
 absl::Status Stream(const client::Client& client, size_t call_blocks,
-                    v1::ApplyKeystreamRequest& request, Input& input) {
-  // Even empty input makes one call, so that the parameters are checked.
-  request.set_data(input.Read(call_blocks * kBlockBytes));
-  while (input.status().ok()) {
-    const absl::StatusOr<std::string> data = client.ApplyKeystream(request);
+                    const v1::ApplyKeystreamRequest& first,
+                    const std::string& key, Input& input) {
+  uint64_t blocks_sent = 0;
+  return RunPipeline(input, [&]() -> absl::StatusOr<Call> {
+    absl::StatusOr<std::string> data = input.Read(call_blocks * kBlockBytes);
     if (!data.ok()) return data.status();
-    if (absl::Status written = Write(*data); !written.ok()) return written;
-
-    request.set_data(input.Read(call_blocks * kBlockBytes));
-    if (request.data().empty()) break;
+    // Even empty input makes one call, so that the parameters are checked.
+    if (data->empty() && blocks_sent > 0) return Call();
     // The server cannot see a wrap that falls between two calls.
-    if (request.counter() > UINT64_MAX - call_blocks) {
+    if (blocks_sent > UINT64_MAX - first.counter()) {
       return absl::InvalidArgumentError("the counter would wrap");
     }
-    request.set_counter(request.counter() + call_blocks);
-  }
-  return input.status();
+    v1::ApplyKeystreamRequest request = first;
+    request.set_counter(first.counter() + blocks_sent);
+    request.set_data(*std::move(data));
+    blocks_sent += call_blocks;
+    return Call([&client, &key, request = std::move(request)]() mutable {
+      request.set_key(key);
+      const ScopedWipe wipe(*request.mutable_key());
+      return client.ApplyKeystream(request);
+    });
+  });
 }
 
 }  // namespace
@@ -63,15 +76,14 @@ Outcome Keystream(Arguments& arguments, const client::Client& client) {
 
   absl::StatusOr<std::string> key = ReadKey(*key_path);
   if (!key.ok()) return key.status();
-  request.set_key(*std::move(key));
-  const ScopedWipe wipe(*request.mutable_key());
+  const ScopedWipe wipe(*key);
   request.set_nonce(*nonce);
 
   const absl::StatusOr<CallLimits> limits = AskForLimits(client);
   if (!limits.ok()) return limits.status();
   Input input(path, "FILE");
   return Conclude(
-      Stream(client, limits->data_bytes / kBlockBytes, request, input));
+      Stream(client, limits->data_bytes / kBlockBytes, request, *key, input));
 }
 
 }  // namespace saltern::cli

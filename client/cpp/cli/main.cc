@@ -1,5 +1,6 @@
 // saltern: the command-line client of salternd.
 
+#include <malloc.h>
 #include <sys/resource.h>
 
 #include <cstdio>
@@ -107,13 +108,20 @@ Outcome Run(Arguments& arguments) {
   return arguments.Finish();
 }
 
+void PrepareProcess() {
+  const rlimit no_core_dump = {};
+  setrlimit(RLIMIT_CORE, &no_core_dump);
+  // By default each large request and reply is given back to the kernel and
+  // faulted in again.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
+}
+
 }  // namespace
 }  // namespace saltern::cli
 
 int main(int argc, char** argv) {
-  const rlimit no_core_dump = {};
-  setrlimit(RLIMIT_CORE, &no_core_dump);
-
+  saltern::cli::PrepareProcess();
   saltern::cli::Arguments arguments({argv + 1, argv + argc},
                                     saltern::cli::kSwitches);
   const saltern::cli::Outcome outcome = saltern::cli::Run(arguments);

@@ -6,10 +6,9 @@
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
-#include <optional>
-#include <utility>
 
 #include "client/cpp/cli/io.h"
+#include "client/cpp/client.h"
 
 namespace saltern::cli {
 namespace {
@@ -43,26 +42,25 @@ absl::StatusOr<std::string> Prompt() {
 
   std::fputs("Password: ", stderr);
   Input input("-", "the password");
-  std::optional<std::string> line = input.ReadLine(kTypedLimitBytes);
+  const auto line = input.ReadLine(kTypedLimitBytes);
   std::fputs("\n", stderr);
 
   std::signal(SIGCONT, SIG_DFL);
   tcsetattr(STDIN_FILENO, TCSAFLUSH, &original_mode);
   for (const int signal : kFatalSignals) std::signal(signal, SIG_DFL);
 
-  if (!input.status().ok()) return input.status();
-  if (!line) return absl::InvalidArgumentError("no password was typed");
-  return *std::move(line);
+  if (!line.ok()) return line.status();
+  if (!*line) return absl::InvalidArgumentError("no password was typed");
+  return std::string(**line);
 }
 
 }  // namespace
 
 absl::StatusOr<std::string> ReadPassword(bool exact) {
-  // A buffer would keep a copy.
-  std::setvbuf(stdin, nullptr, _IONBF, 0);
   if (tcgetattr(STDIN_FILENO, &original_mode) == 0) return Prompt();
 
-  absl::StatusOr<std::string> bytes = ReadSmallFile("-", "the password");
+  absl::StatusOr<std::string> bytes =
+      ReadSmallFile("-", "the password", client::kMaxPasswordBytes);
   if (!bytes.ok() || exact) return bytes;
   const ScopedWipe wipe(*bytes);
   std::string_view password = WithoutByteOrderMark(*bytes);

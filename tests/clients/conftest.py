@@ -1,31 +1,18 @@
 """Run these through client/check, which installs what they need."""
 
 import contextlib
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import pytest
-from driver import Driver
-from harness import BIN, ROOT, Daemon
+from driver import CLIENTS, Driver, driver_command
+from harness import Daemon
 from scripted_server import ScriptedServer
 
-DRIVERS = ROOT / "tests/clients/drivers"
 
-
-@pytest.fixture(scope="session", params=["python", "asyncio", "node", "go", "cpp"])
-def driver_command(request, tmp_path_factory):
-    if request.param == "cpp":
-        return [BIN / "saltern_client_driver"]
-    if request.param == "node":
-        return ["node", DRIVERS / "driver.mjs"]
-    if request.param == "go":
-        binary = tmp_path_factory.mktemp("go") / "driver"
-        build = ["go", "build", "-o", binary, DRIVERS / "driver.go"]
-        subprocess.run(build, cwd=ROOT / "client/go", check=True)
-        return [binary]
-    return [sys.executable, DRIVERS / "driver.py", request.param]
+@pytest.fixture(scope="session", params=CLIENTS)
+def program(request, tmp_path_factory):
+    return driver_command(request.param, tmp_path_factory.mktemp("driver"))
 
 
 @pytest.fixture
@@ -35,11 +22,11 @@ def cleanup():
 
 
 @pytest.fixture
-def connect(driver_command, cleanup):
+def connect(program, cleanup):
     """Makes a client, once for each language."""
 
     def connect(address, timeout_ms=20_000, tls=(), env=None):
-        driver = Driver([*driver_command, address, str(timeout_ms), *tls], env)
+        driver = Driver([*program, address, str(timeout_ms), *tls], env)
         cleanup.callback(driver.close)
         return driver
 

@@ -3,21 +3,38 @@
 A program in drivers/ takes ADDRESS TIMEOUT_MS [CA CERT KEY SERVER_NAME] and makes
 one client. It reads requests and answers them concurrently, as tab-separated lines:
 
-    NUMBER  hash|verify|check  PASSWORD  HASH  MAX_HASH_LENGTH
+    NUMBER  hash|verify|check  PASSWORD  HASH  MAX_HASH_LENGTH  REPEATS
     NUMBER  hash|match|mismatch|invalid|refused|unavailable|other  HASH_OR_REASON
 
-`check` is `verify` with no upgrade.
+`check` is `verify` with no upgrade. The call is made REPEATS times in a row, so that
+load/interfaces.py can time it without the pipe; the answer is the last one's.
 """
 
 import itertools
 import subprocess
+import sys
 import threading
 from concurrent.futures import Future
 
-from harness import replace_file
+from harness import BIN, ROOT, replace_file
 
+CLIENTS = "cpp", "go", "node", "python", "asyncio"
 MATCH = ("match", "")
 MISMATCH = ("mismatch", "")
+
+
+def driver_command(client, folder):
+    """The program for one of CLIENTS, before its arguments. Go's is built in `folder`."""
+    drivers = ROOT / "tests/clients/drivers"
+    if client == "cpp":
+        return [BIN / "saltern_client_driver"]
+    if client == "node":
+        return ["node", drivers / "driver.mjs"]
+    if client == "go":
+        build = ["go", "build", "-o", folder / "driver", drivers / "driver.go"]
+        subprocess.run(build, cwd=ROOT / "client/go", check=True)
+        return [folder / "driver"]
+    return [sys.executable, drivers / "driver.py", client]
 
 
 class Driver:
@@ -35,11 +52,11 @@ class Driver:
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
 
-    def start(self, operation, password, stored="", width=0):
+    def start(self, operation, password, stored="", width=0, repeats=1):
         number, future = next(self._numbers), Future()
         self._pending[number] = future
         with self._writing:
-            fields = number, operation, password, stored, width
+            fields = number, operation, password, stored, width, repeats
             print(*fields, sep="\t", file=self._process.stdin, flush=True)
         return future
 

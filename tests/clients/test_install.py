@@ -119,5 +119,5 @@ def test_go(checkout, daemon, tmp_path, source):
         run("go", "mod", "edit", replace, cwd=tmp_path)
         run("go", "get", MODULE, cwd=tmp_path, env=env)
     command = ["go", "run", ".", daemon.address, "5000"]
-    answer = run(*command, cwd=tmp_path, env=env, stdin="1\thash\tpw\t\t0\n")
+    answer = run(*command, cwd=tmp_path, env=env, stdin="1\thash\tpw\t\t0\t1\n")
     assert answer.startswith("1\thash\t$argon2id$")

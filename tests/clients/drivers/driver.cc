@@ -48,7 +48,11 @@ void Serve(const Client& client) {
     });
     calls.push_back(std::async(std::launch::async, [&client, line] {
       const std::vector<std::string> field = absl::StrSplit(line, '\t');
-      std::printf("%s\t%s\n", field[0].c_str(), Answer(client, field).c_str());
+      std::string answer;
+      for (int left = std::stoi(field[5]); left > 0; --left) {
+        answer = Answer(client, field);
+      }
+      std::printf("%s\t%s\n", field[0].c_str(), answer.c_str());
       std::fflush(stdout);
     }));
   }

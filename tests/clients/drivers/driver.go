@@ -65,7 +65,10 @@ func main() {
 	for lines.Scan() {
 		field := strings.Split(lines.Text(), "\t")
 		calls.Go(func() {
-			outcome, value := answer(client, field[1], field[2], field[3], field[4])
+			var outcome, value string
+			for left, _ := strconv.Atoi(field[5]); left > 0; left-- {
+				outcome, value = answer(client, field[1], field[2], field[3], field[4])
+			}
 			fmt.Printf("%s\t%s\t%s\n", field[0], outcome, value)
 		})
 	}

@@ -32,5 +32,6 @@ async function answer(operation, password, stored, width) {
 
 createInterface({ input: process.stdin }).on("line", async (line) => {
   const [number, ...request] = line.split("\t");
+  for (let left = Number(request.pop()); left > 1; left--) await answer(...request);
   console.log([number, ...(await answer(...request))].join("\t"));
 });

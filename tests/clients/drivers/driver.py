@@ -1,6 +1,7 @@
 """Drives the Python clients, as tests/clients/driver.py describes."""
 
 import asyncio
+import functools
 import sys
 from concurrent.futures import ThreadPoolExecutor
 
@@ -18,19 +19,23 @@ KINDS = {
 }
 
 
-async def run(method, *args, **kwargs):
+async def run(repeats, method, *args, **kwargs):
+    call = functools.partial(method, *args, **kwargs)
     if flavour == "python":
-        return await asyncio.to_thread(method, *args, **kwargs)
-    return await asyncio.create_task(method(*args, **kwargs))
+        return await asyncio.to_thread(lambda: [call() for _ in range(repeats)][-1])
+    for _ in range(repeats - 1):
+        await call()
+    return await asyncio.create_task(call())
 
 
-async def answer(operation, password, stored, width):
+async def answer(operation, password, stored, width, repeats):
     options = {"max_hash_length": int(width)}
+    call = functools.partial(run, int(repeats))
     try:
         if operation == "hash":
-            return "hash", await run(client.hash, password, **options)
+            return "hash", await call(client.hash, password, **options)
         options["skip_upgrade"] = operation == "check"
-        result = await run(client.verify, password, stored or None, **options)
+        result = await call(client.verify, password, stored or None, **options)
         return "match" if result else "mismatch", result.upgraded_hash or ""
     except saltern.SalternError as error:
         return KINDS[type(error)], error.reason.value if error.reason else ""

@@ -173,12 +173,13 @@ struct InstructionEngine {
   }
 };
 
-// Routine::form for an engine. Its lanes are a power of two.
+// Routine::form for an engine.
 template <typename Engine>
 constexpr const char* FormName() {
   if constexpr (Engine::kNeedsSha) {
-    constexpr const char* kNames[] = {"sha-x1", "sha-x2", "sha-x4"};
-    return kNames[__builtin_ctz(Engine::kLanes)];
+    constexpr const char* kNames[] = {"sha-x1", "sha-x2", "sha-x3", "sha-x4",
+                                      "sha-x5"};
+    return kNames[Engine::kLanes - 1];
   } else if constexpr (Engine::kDepth > 1) {
     return "split";
   } else {

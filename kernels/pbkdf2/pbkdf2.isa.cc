@@ -99,7 +99,8 @@ struct Forms {
   using All = typename WithSplit::template With<
       kBuildsShaRoutines && !std::is_same_v<Sha, Sha512>,
       InstructionEngine<Sha, 1>, InstructionEngine<Sha, 2>,
-      InstructionEngine<Sha, 4>>;
+      InstructionEngine<Sha, 3>, InstructionEngine<Sha, 4>,
+      InstructionEngine<Sha, 5>>;
 };
 
 }  // namespace

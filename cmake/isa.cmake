@@ -1,6 +1,6 @@
 # The instruction sets that each *.isa.cc file is built for. These flags match
 # the tests in kernels/cpu_features.cc. Compilers never emit SHA instructions
-# unasked, so only routines marked needs_sha contain them.
+# unasked, so only code behind HasShaInstructions() contains them.
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "^(x86_64|AMD64)$")
   set(SALTERN_ISAS portable sse2 avx2 avx512)
@@ -27,4 +27,9 @@ function(saltern_isa_objects target isa header)
   # Vectors are explicit here; the vectoriser only spoils the scalar routines.
   target_compile_options(${target} PRIVATE ${ARGN} -fno-tree-vectorize
                          -fno-tree-slp-vectorize)
+  # GCC 12 warns of the undefined vectors within its own AVX-512 intrinsics.
+  if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND isa STREQUAL avx512)
+    target_compile_options(${target} PRIVATE -Wno-uninitialized
+                           -Wno-maybe-uninitialized)
+  endif()
 endfunction()

@@ -30,6 +30,11 @@ SALTERN_INLINE V SwapBytes(V v) {
     return __builtin_bswap64(v);
   } else if constexpr (std::is_same_v<V, uint32_t>) {
     return __builtin_bswap32(v);
+  } else if constexpr (!kHasByteShuffle) {
+    // GCC would move the bytes one by one, through kilobytes of stack.
+    const auto halves =
+        BitCast<Vector<uint16_t, sizeof(V) / 2>>(RotateRight<16>(v));
+    return BitCast<V>(halves << 8 | halves >> 8);
   } else {
     static_assert(std::is_same_v<Element<V>, uint32_t>);
     return BitCast<V>(

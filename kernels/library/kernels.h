@@ -33,13 +33,13 @@ struct [[nodiscard]] Outcome {
   std::string_view error;
   // The routine that ran, such as "avx2-x8". Empty if there was nothing to do.
   std::string_view backend;
-  // The most hashes, lanes, messages or cipher blocks that ran side by side.
+  // Up to this many hashes, lanes, messages or cipher blocks ran side by side.
   int lanes = 0;
 };
 
 struct Options {
   // The highest instruction set to use. By default, this CPU's highest.
-  std::optional<Isa> isa;
+  std::optional<Isa> isa = {};
   // Memory kept between calls. By default each call allocates its own.
   Scratch* scratch = nullptr;
   // Hashes, and scrypt's p chunks, run side by side only as far as they fit in
@@ -62,8 +62,8 @@ struct Derivation {
   // Not empty. For Argon2, at least 4 bytes. For bcrypt, 23.
   MutableBytes output;
   // For Argon2 alone.
-  Bytes secret;
-  Bytes associated_data;
+  Bytes secret = {};
+  Bytes associated_data = {};
 };
 
 // Computes the raw output of Argon2, scrypt, bcrypt or PBKDF2.

@@ -1,7 +1,7 @@
 // The boundary between shared code and code built for one instruction set.
 //
 // A file named *.isa.cc is compiled once for each instruction set. It keeps
-// everything in an unnamed namespace, exports RoutineLists alone, and calls no
+// everything in an unnamed namespace, exports only constant data, and calls no
 // shared inline function, the standard library's included: the linker keeps
 // one copy of such a function, possibly the AVX-512 one. So this header, and
 // the plans that routines read, hold plain data only.

@@ -13,10 +13,6 @@ Bytes Piece(Bytes input, uint64_t index) {
   return rest.first(std::min(rest.size(), kPieceBytes));
 }
 
-void Hmac::Start(HashFunction function, Bytes key) {
-  for (uint64_t i = 0; i < PieceCount(key); ++i) StartPiece(function, key, i);
-}
-
 void Hmac::StartPiece(HashFunction function, Bytes key, uint64_t piece,
                       HashCode code) {
   uint8_t buffer[kMaxHashBlockBytes] = {};

@@ -1,7 +1,7 @@
 // HMAC (RFC 2104) over any HashFunction, and the first iteration of PBKDF2.
 //
 //   Hmac keyed;
-//   keyed.Start(HashFunction::kSha256, password);
+//   keyed.StartPiece(HashFunction::kSha256, password, i);  // For each piece.
 //   Hmac salted = keyed;
 //   salted.Update(salt);           // In as many pieces as suit.
 //   salted.Derive(offset, bytes);  // Any range, any number of times.
@@ -31,11 +31,8 @@ Bytes Piece(Bytes input, uint64_t index);
 // key, and whoever owns the memory wipes it.
 class Hmac {
  public:
-  // Sets the key and begins a message. Call first.
-  void Start(HashFunction function, Bytes key);
-
-  // The same, in short steps: call with each `piece` below PieceCount(key), in
-  // order, and the whole key each time.
+  // Sets the key and begins a message. Call first, with each `piece` below
+  // PieceCount(key) in order, and the same other arguments each time.
   void StartPiece(HashFunction function, Bytes key, uint64_t piece,
                   HashCode code = HashCode::kPortable);
 

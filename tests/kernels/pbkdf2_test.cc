@@ -17,11 +17,18 @@ constexpr HashFunction kAllHashes[] = {kSha1,      kSha256,   kSha512,
                                        kBlake256,  kBlake512, kSkein512,
                                        kKeccak256, kKeccak512};
 
+Hmac Keyed(HashFunction hash, const std::string& key) {
+  Hmac hmac;
+  for (uint64_t i = 0; i < PieceCount(AsBytes(key)); ++i) {
+    hmac.StartPiece(hash, AsBytes(key), i);
+  }
+  return hmac;
+}
+
 // RFC 8018, section 5.2, word for word.
 std::string Reference(const Pbkdf2Params& params, const std::string& password,
                       const std::string& salt, size_t length) {
-  Hmac keyed;
-  keyed.Start(params.hash, AsBytes(password));
+  const Hmac keyed = Keyed(params.hash, password);
   std::string key;
   for (uint32_t block = 1; key.size() < length; ++block) {
     std::string u = salt, sum(keyed.digest_bytes(), '\0');
@@ -130,8 +137,7 @@ TEST(Hmac, DerivesAnyRangeOfTheFirstIteration) {
     const std::string password = RandomBytes(random, Between(random, 0, 200));
     const std::string salt = RandomBytes(random, Between(random, 0, 200));
     const std::string whole = Reference({hash, 1}, password, salt, 400);
-    Hmac hmac;
-    hmac.Start(hash, AsBytes(password));
+    Hmac hmac = Keyed(hash, password);
     hmac.Update(AsBytes(salt));
     for (int trial = 0; trial < 20; ++trial) {
       const size_t offset = Between(random, 0, 200);

@@ -10,6 +10,8 @@
 #define SALTERN_KERNELS_ARGON2_COMPRESS_H_
 
 #include "kernels/argon2/plan.h"
+#include "kernels/simd/ordering.h"
+#include "kernels/simd/permute.h"
 #include "kernels/simd/simd.h"
 
 namespace saltern::kernels::SALTERN_ISA {
@@ -20,28 +22,41 @@ using argon2::Block;
 inline constexpr int kTileVectors = argon2::kTileWords / kElements<U64>;
 inline constexpr int kBlockVectors = 16 * kTileVectors;
 
-// The lines in flight. Zen 3 needs six vectors of work to stay busy (128 steps
-// take 315 cycles with four, 262 with six), and has registers for no more.
-inline constexpr int kLinesInFlight = kTileVectors == 1 ? 4
-                                      : kTileVectors == 2
-                                          ? 3
-                                          : kVectorRegisters / 16;
+// The order of G's 64 steps. Each character stands for the next step of a row
+// (0 to 3) or of a column (a to d). Columns start in the order in which the
+// rows end: a, d, c, b.
+consteval const char* StepOrder() {
+  if (kTileVectors == 1) {
+    return "01230123012301230123012301230123"
+           "adcbadcbadcbadcbadcbadcbadcbadcb";
+  }
+  // Zen 3 needs six vectors of work to stay busy (128 steps take 315 cycles
+  // with four, 262 with six), and has registers for no more: three lines are
+  // open at a time. Column a hurries, since the next reference waits for it.
+  if (kTileVectors == 2) {
+    return "01201201301301302302302312312312"
+           "adacadacadacadacbdbcbdbcbdbcbdbc";
+  }
+  if (kVectorRegisters == 32) {
+    return "01010101232323230101010123232323"
+           "adadadadcbcbcbcbadadadadcbcbcbcb";
+  }
+  return "00001111222233330000111122223333"
+         "aaaaddddccccbbbbaaaaddddccccbbbb";
+}
 
-// One of G's 64 steps.
+// One of those steps.
 struct Step {
   bool columns;  // Which pass.
   int line;
   int number;  // 0 to 3 in the straight GB, 4 to 7 in the diagonal one.
 
-  // The n-th to be issued. The GBs of a pass go in batches of kLinesInFlight.
   static constexpr Step At(int n) {
-    const int first = n % 32 / (4 * kLinesInFlight) * kLinesInFlight;
-    const int batch = first + kLinesInFlight <= 8 ? kLinesInFlight : 8 - first;
-    const int within = n % 32 - 4 * first;
-    const int gb = first + within % batch;
-    // Columns start in the order in which the row pass ends: a, d, c, b.
-    const bool columns = n >= 32;
-    return {columns, (columns ? 8 - gb : gb) % 4, gb / 4 * 4 + within / batch};
+    const char* const order = StepOrder();
+    int number = 0;
+    for (int i = 0; i < n; ++i) number += order[i] == order[n];
+    const bool columns = order[n] >= 'a';
+    return {columns, order[n] - (columns ? 'a' : '0'), number};
   }
 
   constexpr int FirstVector(int quarter) const {
@@ -59,8 +74,9 @@ struct Step {
   // Between the GBs, a tile trades the other pass's turn for this pass's.
   constexpr int TurnedFrom(int quarter, int element) const {
     using argon2::TurnInColumn, argon2::TurnInRow;
-    return columns ? TurnInRow(TurnInColumn(element, quarter), -line)
-                   : TurnInColumn(TurnInRow(element, quarter), -line);
+    const int on = argon2::TurnOfTile(quarter), off = -argon2::TurnOfTile(line);
+    return columns ? TurnInRow(TurnInColumn(element, on), off)
+                   : TurnInColumn(TurnInRow(element, on), off);
   }
 };
 
@@ -76,10 +92,12 @@ struct Turn {
   }
 };
 
-// After this step, word 0 of the result is stored.
-constexpr bool YieldsFirstWord(int n) {
-  const Step step = Step::At(n);
-  return step.columns && step.line == 0 && step.Closes(0);
+// The step that stores the first word of the result.
+consteval int FirstWordStep() {
+  for (int n = 0;; ++n) {
+    const Step step = Step::At(n);
+    if (step.columns && step.line == 0 && step.Closes(0)) return n;
+  }
 }
 
 SALTERN_INLINE U64 BlaMka(U64 x, U64 y) {
@@ -87,14 +105,15 @@ SALTERN_INLINE U64 BlaMka(U64 x, U64 y) {
   return (x + y) + (product + product);
 }
 
-// out = G(x, y) XOR old. Any of them may be the same block. Calls between(n)
-// after each step, with n usable as a constant.
+// out = G(x, y), or with kKeepsOld, out ^= G(x, y). `out` may be `x`. Calls
+// between(n) after each step, with n usable as a constant.
+template <bool kKeepsOld>
 class Compression {
  public:
-  SALTERN_INLINE static void Run(const Block& x, const Block& y,
-                                 const Block& old, Block& out, auto between) {
+  SALTERN_INLINE static void Run(const Block& x, const Block& y, Block& out,
+                                 auto between) {
     Waiting sums[kBlockVectors];
-    Compression g(x, y, old, out, sums);
+    Compression g(x, y, out, sums);
     Unroll<64>([&](auto n) SALTERN_INLINE_LAMBDA {
       g.Mix<decltype(n)::value>();
       between(n);
@@ -104,11 +123,11 @@ class Compression {
  private:
   // Tiles a and c each rest for a whole step. Where registers are short they
   // do so in memory, lest the compiler spill b or d, which are needed at once.
-  using Waiting = std::conditional_t<kLinesInFlight == 3, volatile U64, U64>;
+  using Waiting = std::conditional_t<kTileVectors == 2, volatile U64, U64>;
 
-  SALTERN_INLINE Compression(const Block& x, const Block& y, const Block& old,
-                             Block& out, Waiting* sums)
-      : x_(x), y_(y), old_(old), out_(out), sums_(sums) {}
+  SALTERN_INLINE Compression(const Block& x, const Block& y, Block& out,
+                             Waiting* sums)
+      : x_(x), y_(y), out_(out), sums_(sums) {}
 
   // A quarter of GB, such as: a = BlaMka(a, b); d = (d ^ a) >>> 32.
   template <int kN>
@@ -141,7 +160,7 @@ class Compression {
       return Held<kQuarter>(kAt);
     } else if constexpr (kStep.number >= 4) {
       using T = Turn<kN, kQuarter, kVector>;
-      return Shuffle<T::SourceElement>(
+      return Permute<T::SourceElement>(
           Held<kQuarter>(kFirst + T::kSourceVector));
     } else if constexpr (kStep.columns) {
       return mixed_[kAt];
@@ -156,8 +175,8 @@ class Compression {
     constexpr int kFirst = kStep.FirstVector(kQuarter);
     const int at = kFirst + vector;
     if constexpr (kStep.Closes(kQuarter) && kStep.columns) {
-      Store(&out_.words[at * kElements<U64>],
-            value ^ (input_[at] ^ Read(old_, at)));
+      const U64 old = kKeepsOld ? Read(out_, at) : U64{};
+      Store(&out_.words[at * kElements<U64>], value ^ (input_[at] ^ old));
     } else if constexpr (kStep.Closes(kQuarter) || kQuarter % 2 == 1) {
       mixed_[at] = value;
     } else {
@@ -177,7 +196,6 @@ class Compression {
 
   const Block& x_;
   const Block& y_;
-  const Block& old_;
   Block& out_;
   Waiting* sums_;
   U64 input_[kBlockVectors];  // The RFC's R.

@@ -1,8 +1,8 @@
 // Fills segments with blocks (RFC 9106, sections 3.2 and 3.4).
 //
 // Out of cache, a block's cost is the wait for the block that it refers to. So
-// the lanes of a step take turns, a block each, and each reference is fetched
-// as soon as it is known.
+// the lanes of a step take turns, a block each, and each fetches the reference
+// of the lane before it. A lone lane fetches its own, as soon as it is known.
 
 #include "kernels/argon2/compress.h"
 #include "kernels/argon2/plan.h"
@@ -18,6 +18,11 @@ using argon2::Plan;
 
 constexpr int kInterleavedLanes = 4;
 constexpr Block kZeroBlock = {};
+
+// A lone lane works out its next reference at this step of G. Any sooner, those
+// instructions would just wait for the first word, and hold up the rest.
+constexpr int kLateAimStep = FirstWordStep() + 4;
+static_assert(kLateAimStep < 64);
 
 constexpr int kCacheLines = sizeof(Block) / 64;
 
@@ -42,85 +47,78 @@ class Cursor {
     lane_ = lane.index;
     lane_blocks_ = kSlices * segment;
     independent_ = slices_done < plan_->independent_slices;
-    first_slice_ = slices_done == 0;
+    sees_other_lanes_ = slices_done > 0 && plan_->lanes > 1;
     keeps_old_ = pass_ > 0 && plan_->keeps_old_blocks;
     window_start_ = pass_ == 0 ? 0 : (slice_ + 1) % kSlices * segment;
     window_blocks_ = (pass_ == 0 ? slice_ : kSlices - 1) * segment;
 
     // The job has hashed the first two blocks of each lane.
-    index_ = first_slice_ && lane.position < 2 ? 2 : lane.position;
+    index_ = slices_done == 0 && lane.position < 2 ? 2 : lane.position;
     end_ = lane.position + units;
     if (done()) return;
     Block* const first = plan_->blocks + size_t{lane_} * lane_blocks_;
     current_ = first + slice_ * segment + index_;
     previous_ = current_ == first ? first + lane_blocks_ - 1 : current_ - 1;
     if (independent_) MakeAddresses();
-    reference_ =
-        Reference(index_, independent_ ? Address(index_) : previous_->words[0]);
-    Prefetch(reference_);
+    Prefetch(Aim());
   }
 
   bool done() const { return index_ >= end_; }
 
-  // Fills one block, and meanwhile fetches `wanted`. Returns the block that it
-  // wants fetched in its turn.
-  SALTERN_INLINE const Block* FillBlock(const Block* wanted, bool alone) {
-    Block* const block = current_++;
-    ++index_;
-    Compression::Run(*previous_, *reference_, keeps_old_ ? *block : kZeroBlock,
-                     *block, [&](auto n) SALTERN_INLINE_LAMBDA {
-                       // A burst of prefetches would stall the arithmetic, so
-                       // they trickle. The hardware does not fetch several
-                       // lanes' next blocks in time: doing so here takes 64 MiB
-                       // from 183 to 148 ns a block on Zen 3.
-                       constexpr int kN = decltype(n)::value;
-                       if constexpr (kN % 2 == 0) {
-                         Prefetch(kN < 32 ? wanted : block + 1,
-                                  kN / 2 % kCacheLines);
-                       }
-                       if constexpr (YieldsFirstWord(kN)) {
-                         if (independent_ || done()) return;
-                         reference_ = Reference(index_, block->words[0]);
-                         if (alone) Prefetch(reference_);
-                       }
-                     });
-    previous_ = block;
-    if (!independent_ || done()) return reference_;
-
-    if (index_ % kBlockWords == 0) MakeAddresses();
-    reference_ = Reference(index_, Address(index_));
-    // With no other lane to wait behind, look further ahead.
-    const uint32_t ahead = index_ + (alone ? 2 : 0);
-    const bool known =
-        ahead < end_ && ahead / kBlockWords == index_ / kBlockWords;
-    return known ? Reference(ahead, Address(ahead)) : reference_;
-  }
-
- private:
-  SALTERN_INLINE uint64_t Address(uint32_t index) const {
-    return addresses_.words[kStored.at[index % kBlockWords]];
-  }
-
-  // Section 3.4.2.
-  SALTERN_INLINE const Block* Reference(uint32_t index, uint64_t random) const {
+  // Finds the block that the next one refers to (section 3.4.2). Calling it
+  // again changes nothing.
+  SALTERN_INLINE const Block* Aim() {
+    if (done()) return &kZeroBlock;
+    const uint64_t random =
+        independent_ ? addresses_.words[kStored.at[index_ % kBlockWords]]
+                     : previous_->words[argon2::kFirstWord];
     const uint64_t j1 = random & 0xffffffff, j2 = random >> 32;
-    // j2 % lanes, after Lemire, Kaser and Kurz (2019).
-    const uint64_t fraction = plan_->lanes_reciprocal * j2;
-    const uint32_t lane =
-        first_slice_
-            ? lane_
-            : static_cast<uint32_t>(__uint128_t{fraction} * plan_->lanes >> 64);
     // A lane sees its own blocks up to the previous one, and the finished
-    // segments of others. Which it is cannot be predicted, so do not branch.
-    const uint32_t own = -static_cast<uint32_t>(lane == lane_);
-    const uint64_t visible =
-        window_blocks_ + ((index - 1) & own) - ((index == 0) & ~own);
+    // segments of others.
+    uint32_t lane = lane_, recent = index_ - 1;
+    if (sees_other_lanes_) {
+      // j2 % lanes, after Lemire, Kaser and Kurz (2019).
+      const uint64_t fraction = plan_->lanes_reciprocal * j2;
+      lane = __uint128_t{fraction} * plan_->lanes >> 64;
+      // Whose lane it is cannot be predicted, so do not branch.
+      const uint32_t own = -static_cast<uint32_t>(lane == lane_);
+      recent = (recent & own) - ((index_ == 0) & ~own);
+    }
+    const uint64_t visible = window_blocks_ + recent;
     uint64_t block =
         window_start_ + visible - 1 - (visible * (j1 * j1 >> 32) >> 32);
     block -= lane_blocks_ & -static_cast<uint64_t>(block >= lane_blocks_);
-    return plan_->blocks + size_t{lane} * lane_blocks_ + block;
+    return reference_ = plan_->blocks + size_t{lane} * lane_blocks_ + block;
   }
 
+  // Fills the next block, once aimed. Meanwhile aims the cursor that went
+  // `before`, which may be this one.
+  SALTERN_INLINE void FillBlock(Cursor& before) {
+    const Block& previous = *previous_;
+    const Block& reference = *reference_;
+    Block& block = *current_;
+    previous_ = current_++;
+    if (++index_ % kBlockWords == 0 && independent_ && !done()) MakeAddresses();
+    const bool aims_late = &before == this && !independent_;
+    const Block* const wanted = aims_late ? &block : before.Aim();
+    const auto between = [&](auto n) SALTERN_INLINE_LAMBDA {
+      constexpr int kN = decltype(n)::value;
+      // A burst of prefetches would stall the arithmetic, so they trickle. The
+      // hardware does not fetch several lanes' next blocks in time: doing so
+      // here takes 64 MiB from 183 to 148 ns a block on Zen 3.
+      if constexpr (kN % 2 == 0) {
+        Prefetch(kN < 32 ? wanted : &block + 1, kN / 2 % kCacheLines);
+      }
+      if (kN == kLateAimStep && aims_late) Prefetch(Aim());
+    };
+    if (keeps_old_) {
+      Compression<true>::Run(previous, reference, block, between);
+    } else {
+      Compression<false>::Run(previous, reference, block, between);
+    }
+  }
+
+ private:
   // Section 3.4.1.2: the addresses of the 128 blocks around this one.
   [[gnu::noinline]] void MakeAddresses() {
     const uint64_t counter[] = {pass_,
@@ -134,14 +132,13 @@ class Cursor {
     for (int i = 0; i < 7; ++i) addresses_.words[kStored.at[i]] = counter[i];
 #pragma GCC unroll 1
     for (int i = 0; i < 2; ++i) {
-      Compression::Run(addresses_, kZeroBlock, kZeroBlock, addresses_,
-                       [](int) {});
+      Compression<false>::Run(addresses_, kZeroBlock, addresses_, [](int) {});
     }
   }
 
   const Plan* plan_;
   uint32_t pass_, slice_, lane_, lane_blocks_;
-  bool independent_, first_slice_, keeps_old_;
+  bool independent_, sees_other_lanes_, keeps_old_;
   // The finished segments that references may fall in; they wrap around.
   uint32_t window_start_, window_blocks_;
 
@@ -155,11 +152,16 @@ class Cursor {
 void Fill(Lane* const* lanes, int count, uint64_t units) {
   Cursor cursors[kInterleavedLanes];
   for (int i = 0; i < count; ++i) cursors[i].Open(*lanes[i], units);
-  const Block* wanted = &kZeroBlock;
+  Cursor* before = &cursors[count - 1];
   for (uint64_t unit = 0; unit < units; ++unit) {
 #pragma GCC unroll 1
-    for (int i = 0; i < count; ++i) {
-      if (!cursors[i].done()) wanted = cursors[i].FillBlock(wanted, count == 1);
+    for (Cursor* cursor = cursors; cursor < cursors + count;
+         before = cursor++) {
+      if (cursor->done()) {
+        before->Aim();
+      } else {
+        cursor->FillBlock(*before);
+      }
     }
   }
 }

@@ -22,7 +22,7 @@ inline constexpr uint64_t kFirstSlicePhase = 1;
 // grid column: nothing is ever transposed.
 //
 // Each pass has a straight half, which only needs its four tiles to be in the
-// same order, and a diagonal half, for which the i-th must be turned i places.
+// same order, and a diagonal half, for which each is turned a place further.
 // The turns that the row pass leaves are equal within a grid column, and those
 // of the column pass within a grid row, so neither is ever undone. Blocks are
 // stored as the column pass leaves them, and take 30 tile shuffles, not 48.
@@ -47,18 +47,26 @@ constexpr int TurnInColumn(int element, int by) {
   return (place & 1) << 2 | (place & 2) | (element & 1);
 }
 
-// Where each of the RFC's words is stored. Word 0 stays first.
+// The turn that a pass gives its i-th tile. Only the differences matter, so b,
+// which the straight half ends with and the diagonal half starts with, is
+// still.
+constexpr int TurnOfTile(int i) { return i - 1; }
+
+// Where each of the RFC's words is stored.
 inline constexpr struct WordOrder {
   consteval WordOrder() {
     for (int i = 0; i < kBlockWords; ++i) {
       const int row = i / 16, word = i % 16;
       const int element = (word & 1) << 2 | (row & 1) << 1 | (word >> 1 & 1);
       at[i] = (row / 2 * 4 + word / 4) * kTileWords +
-              TurnInColumn(element, -(row / 2));
+              TurnInColumn(element, -TurnOfTile(row / 2));
     }
   }
   uint8_t at[kBlockWords] = {};
 } kStored;
+
+// The word from which Argon2d takes its next reference.
+inline constexpr int kFirstWord = kStored.at[0];
 
 struct Plan {
   Block* blocks;  // Lane after lane.

@@ -9,6 +9,7 @@
 #include "kernels/bcrypt/state.h"
 #include "kernels/routine.h"
 #include "kernels/simd/byte_at.h"
+#include "kernels/simd/ordering.h"
 #include "kernels/simd/simd.h"
 
 namespace saltern::kernels::SALTERN_ISA {
@@ -44,14 +45,6 @@ struct Wide {
   SALTERN_INLINE static size_t SecondByte(Word word) { return word >> 56; }
 };
 
-// Keeps the rounds in the order written. Left alone, compilers run one lane
-// far ahead and spill the rest, which costs five lanes 15% on Zen 3.
-template <typename Word>
-SALTERN_INLINE Word Settled(Word word) {
-  asm volatile("" : "+r"(word));
-  return word;
-}
-
 template <typename Form, typename Word = typename Form::Word>
 SALTERN_INLINE Word Feistel(const Word* schedule, Word x) {
   const Word* const boxes = schedule + kSubkeys;
@@ -74,9 +67,9 @@ SALTERN_INLINE void Encrypt(const Word* schedules, Word (&left)[kLanes],
     Unroll<kLanes>([&](auto lane) SALTERN_INLINE_LAMBDA {
       const Word* const schedule = schedules + lane * kScheduleWords;
       // The subkey goes in while the look-ups are under way.
-      const Word keyed = Settled(right[lane] ^ schedule[round]);
+      const Word keyed = InOrder(right[lane] ^ schedule[round]);
       right[lane] = left[lane];
-      left[lane] = Settled(keyed ^ Feistel<Form>(schedule, left[lane]));
+      left[lane] = InOrder(keyed ^ Feistel<Form>(schedule, left[lane]));
     });
   }
   Unroll<kLanes>([&](auto lane) SALTERN_INLINE_LAMBDA {

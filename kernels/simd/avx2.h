@@ -22,11 +22,6 @@ SALTERN_INLINE U64 MultiplyLow32(U64 a, U64 b) {
                                                 reinterpret_cast<__m256i>(b)));
 }
 
-SALTERN_INLINE U64 InOrder(U64 v) {
-  asm volatile("" : "+x"(v));
-  return v;
-}
-
 }  // namespace
 }  // namespace saltern::kernels::SALTERN_ISA
 

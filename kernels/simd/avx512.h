@@ -23,8 +23,6 @@ SALTERN_INLINE U64 MultiplyLow32(U64 a, U64 b) {
                                                 reinterpret_cast<__m512i>(b)));
 }
 
-SALTERN_INLINE U64 InOrder(U64 v) { return v; }
-
 }  // namespace
 }  // namespace saltern::kernels::SALTERN_ISA
 

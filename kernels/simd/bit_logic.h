@@ -8,30 +8,11 @@
 #include <immintrin.h>
 #endif
 
+#include "kernels/simd/ordering.h"
 #include "kernels/simd/simd.h"
 
 namespace saltern::kernels::SALTERN_ISA {
 namespace {
-
-// Returns `v`, but hides from the compiler how it was made. Left alone, the
-// compiler regroups sums and logic with no regard for which operand is late.
-template <typename V>
-SALTERN_INLINE V Opaque(V v) {
-  if constexpr (std::is_scalar_v<V>) {
-    asm("" : "+r"(v));
-  } else {
-#if defined(__aarch64__)
-    asm("" : "+w"(v));
-#elif defined(__AVX512VL__)
-    asm("" : "+v"(v));
-#else
-    // Emulated AVX-512 vectors fit no register.
-    if constexpr (sizeof(V) <= sizeof(U32) && sizeof(U32) < 64)
-      asm("" : "+x"(v));
-#endif
-  }
-  return v;
-}
 
 // Each bit is that of `y` where `x` is set, and that of `z` elsewhere.
 template <typename V>

@@ -21,8 +21,6 @@ SALTERN_INLINE U64 MultiplyLow32(U64 a, U64 b) {
   return vmull_u32(vmovn_u64(a), vmovn_u64(b));
 }
 
-SALTERN_INLINE U64 InOrder(U64 v) { return v; }
-
 }  // namespace
 }  // namespace saltern::kernels::SALTERN_ISA
 

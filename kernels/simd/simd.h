@@ -29,8 +29,6 @@
 //   kHasRotate         whether a rotation is one instruction
 //   kHasByteShuffle    whether any shuffle of bytes within 128 bits is
 //   MultiplyLow32      the 64-bit products of the low halves of two U64s
-//   InOrder            a U64 unchanged; where it gains, the compiler must
-//                      compute such values in the order written
 #include SALTERN_ISA_HEADER
 
 namespace saltern::kernels::SALTERN_ISA {

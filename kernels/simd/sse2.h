@@ -22,8 +22,6 @@ SALTERN_INLINE U64 MultiplyLow32(U64 a, U64 b) {
                                              reinterpret_cast<__m128i>(b)));
 }
 
-SALTERN_INLINE U64 InOrder(U64 v) { return v; }
-
 }  // namespace
 }  // namespace saltern::kernels::SALTERN_ISA
 

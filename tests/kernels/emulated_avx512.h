@@ -20,8 +20,6 @@ SALTERN_INLINE U64 MultiplyLow32(U64 a, U64 b) {
   return (a & 0xffffffff) * (b & 0xffffffff);
 }
 
-SALTERN_INLINE U64 InOrder(U64 v) { return v; }
-
 }  // namespace
 }  // namespace saltern::kernels::SALTERN_ISA
 

@@ -11,6 +11,7 @@
 #include "kernels/routine.h"
 #include "kernels/scrypt/plan.h"
 #include "kernels/simd/align_spills.h"
+#include "kernels/simd/ordering.h"
 #include "kernels/simd/transpose.h"
 
 namespace saltern::kernels::SALTERN_ISA {
@@ -115,7 +116,9 @@ struct Romix : RomixLane<Core> {
   // Memory moves in whole registers: one lane's block is this many.
   static constexpr int kSlices = kBlockBytes / kRegisterBytes;
 
-  // XORs the block at `offset` of each lane's X, and of its V[j], into `t`.
+  // XORs the block at `offset` of each lane's V[j], and with kWithX of its X,
+  // into `t`.
+  template <bool kWithX>
   SALTERN_INLINE static void Absorb(Blocks& t, const Operands* lanes,
                                     size_t offset) {
     Unroll<kGroups>([&](int group) SALTERN_INLINE_LAMBDA {
@@ -125,8 +128,9 @@ struct Romix : RomixLane<Core> {
         const uint8_t* const x = at.x + offset;
         const uint8_t* const v = at.v + (offset & at.v_mask);
         Unroll<kSlices>([&](int i) SALTERN_INLINE_LAMBDA {
-          slices[i][lane] =
-              Load<V>(x + i * sizeof(V)) ^ Load<V>(v + i * sizeof(V));
+          V& slice = slices[i][lane] = Load<V>(v + i * sizeof(V));
+          // `t` is late, so it should wait for one XOR and not two.
+          if (kWithX) slice = Opaque(slice ^ Load<V>(x + i * sizeof(V)));
         });
       });
       Unroll<kSlices>([&](int i) SALTERN_INLINE_LAMBDA {
@@ -178,9 +182,13 @@ struct Romix : RomixLane<Core> {
     });
   }
 
+  // Leaves the last block of the output in `t`. If the call before was for the
+  // same lanes, `resumes` saves reading it back.
+  //
   // Meanwhile fetches for the lanes that run `next`, which may be the same. A
   // block at a time is enough, and a burst would stall the rounds.
-  SALTERN_INLINE static void BlockMix(const Operands* lanes,
+  SALTERN_INLINE static void BlockMix(Blocks& t, bool resumes,
+                                      const Operands* lanes,
                                       const Operands* next,
                                       size_t chunk_bytes) {
     const size_t last = chunk_bytes - kBlockBytes;
@@ -189,12 +197,15 @@ struct Romix : RomixLane<Core> {
          offset += kBlockBytes) {
       Prefetch(lanes, offset);
     }
-    Blocks t;
-    t.Clear();
-    Absorb(t, lanes, last);
+    if (resumes) {
+      Absorb<false>(t, lanes, last);
+    } else {
+      t.Clear();
+      Absorb<true>(t, lanes, last);
+    }
     for (size_t offset = 0; offset < chunk_bytes; offset += kBlockBytes) {
       if (offset + ahead < last) Prefetch(next, offset + ahead);
-      Absorb(t, lanes, offset);
+      Absorb<true>(t, lanes, offset);
       Mix(t);
       // Even blocks go to the first half, and odd ones to the second.
       const size_t block = offset / kBlockBytes;
@@ -212,12 +223,16 @@ struct Romix : RomixLane<Core> {
       if (lanes[i]->position == 0) Base::template Transfer<true>(*lanes[i]);
       at[i] = Base::Locate(*lanes[i], lanes[i]->position);
     }
+    Blocks t;
+    t.Clear();
     for (uint64_t unit = 1; unit <= units; ++unit) {
       for (int first = 0; first < count; first += kLanes) {
         // Empty lanes repeat the last one, reads and writes alike.
         for (int i = count; i % kLanes != 0; ++i) at[i] = at[count - 1];
         const int next = first + kLanes < count ? first + kLanes : 0;
-        BlockMix(&at[first], &at[next], chunk_bytes);
+        // Only a lone lane has nothing else to do while it reads X back.
+        const bool resumes = kLanes == 1 && count == 1 && unit > 1;
+        BlockMix(t, resumes, &at[first], &at[next], chunk_bytes);
         for (int i = first; i < first + kLanes && i < count; ++i) {
           at[i] = Base::Locate(*lanes[i], lanes[i]->position + unit);
         }

@@ -3,6 +3,9 @@
 saltern_library(saltern_client absl::statusor absl::time)
 target_link_libraries(saltern_client PRIVATE saltern_proto absl::cord
                       absl::strings OpenSSL::SSL)
+# For a project that adds this one as a subdirectory.
+target_include_directories(saltern_client INTERFACE ${PROJECT_SOURCE_DIR})
+target_compile_features(saltern_client INTERFACE cxx_std_20)
 
 set(service_config ${PROJECT_SOURCE_DIR}/client/service_config.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${service_config})

@@ -116,8 +116,8 @@ def test_go(checkout, daemon, tmp_path, source):
         run("go", "get", f"{MODULE}@{commit}", cwd=tmp_path, env=env)
     else:
         replace = f"-replace={MODULE}={checkout}/client/go"
-        run("go", "mod", "edit", replace, cwd=tmp_path)
-        run("go", "get", MODULE, cwd=tmp_path, env=env)
+        run("go", "mod", "edit", f"-require={MODULE}@v0.0.0", replace, cwd=tmp_path)
+        run("go", "mod", "tidy", cwd=tmp_path)
     command = ["go", "run", ".", daemon.address, "5000"]
     answer = run(*command, cwd=tmp_path, env=env, stdin="1\thash\tpw\t\t0\t1\n")
     assert answer.startswith("1\thash\t$argon2id$")

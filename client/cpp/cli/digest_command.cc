@@ -116,11 +116,12 @@ class Digester {
 
   Call CallFor(v1::DigestRequest request) const {
     request.set_algorithm(algorithm_);
-    return [this, request = std::move(request)] {
-      absl::StatusOr<std::string> digests = client_.Digest(request);
-      if (digests.ok()) *digests = Output(*std::move(digests));
-      return digests;
-    };
+    return
+        [this, request = std::move(request)]() -> absl::StatusOr<std::string> {
+          absl::StatusOr<std::string> digests = client_.Digest(request);
+          if (!digests.ok()) return digests;
+          return Output(*std::move(digests));
+        };
   }
 
   std::string Output(std::string digests) const {

@@ -121,9 +121,11 @@ class Compression {
   }
 
  private:
-  // Tiles a and c each rest for a whole step. Where registers are short they
-  // do so in memory, lest the compiler spill b or d, which are needed at once.
-  using Waiting = std::conditional_t<kTileVectors == 2, volatile U64, U64>;
+  // AVX2's three lines only just fit its registers, so the compiler must keep
+  // to the order. Tiles a and c, which each rest for a whole step, do so in
+  // memory, lest it spill b or d, which are needed at once.
+  static constexpr bool kCramped = kTileVectors == 2;
+  using Waiting = std::conditional_t<kCramped, volatile U64, U64>;
 
   SALTERN_INLINE Compression(const Block& x, const Block& y, Block& out,
                              Waiting* sums)
@@ -147,7 +149,8 @@ class Compression {
       sum[v] = BlaMka(sum[v], addend[v]);
       Put<kN, kSum>(v, sum[v]);
       Put<kN, kAddend>(v, addend[v]);
-      Put<kN, kTarget>(v, InOrder(RotateRight<kBits>(target[v] ^ sum[v])));
+      const U64 rotated = RotateRight<kBits>(target[v] ^ sum[v]);
+      Put<kN, kTarget>(v, kCramped ? InOrder(rotated) : rotated);
     });
   }
 

@@ -1,5 +1,5 @@
 // The CPU's SHA-1 and SHA-256 instructions, four rounds at a time. For *.isa.cc
-// files only, and there for routines marked needs_sha.
+// files only, in code that runs only where a routine marked needs_sha may.
 //
 // Where kHasShaInstructions is true, Sha1Instructions and Sha256Instructions
 // each hold the working variables of one message, and have:

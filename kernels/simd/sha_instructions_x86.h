@@ -1,8 +1,8 @@
 // SHA-NI. Include sha_instructions.h, which describes these.
 //
-// The instructions have no VEX form, and Intel's CPUs stall on them while the
-// upper half of any vector register is in use. So a function that uses them
-// uses no wider vector, and is never inlined into one that does.
+// The instructions have no VEX form, and CPUs stall on them while the upper
+// half of any vector register is in use: a hundredfold on Zen 3. So a function
+// that uses them uses no wider vector, and is never inlined into one that does.
 
 #ifndef SALTERN_KERNELS_SIMD_SHA_INSTRUCTIONS_X86_H_
 #define SALTERN_KERNELS_SIMD_SHA_INSTRUCTIONS_X86_H_

@@ -4,12 +4,14 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <array>
 #include <cinttypes>
 #include <cstdio>
 #include <fstream>
 #include <string>
 
 #include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_split.h"
 
 namespace saltern::pool {
@@ -52,6 +54,8 @@ std::vector<fs::path> CgroupFolders(const fs::path& root,
     for (const Words& cgroup : cgroups) {
       if (cgroup.size() != 3) continue;
       if (v2 ? !cgroup[1].empty() : !Lists(cgroup[1], controller)) continue;
+      // If the cgroup is not under the mount's root, the runtime's choice of
+      // what to mount is the best guess.
       folders.push_back(root / fs::path(mount_point).relative_path());
       for (const fs::path& part :
            fs::path(cgroup[2]).lexically_relative(mount_root)) {
@@ -63,49 +67,67 @@ std::vector<fs::path> CgroupFolders(const fs::path& root,
   return folders;
 }
 
-// The file's leading positive numbers: none for "max" or -1, which mean no
+// Each file's leading positive numbers: none for "max" or -1, which mean no
 // limit.
-std::vector<double> ReadNumbers(const fs::path& file) {
+std::vector<double> ReadNumbers(const fs::path& folder, const Words& names) {
   std::vector<double> numbers;
-  std::ifstream in(file);
-  for (double number; in >> number && number > 0;) numbers.push_back(number);
+  for (const std::string& name : names) {
+    std::ifstream in(folder / name);
+    for (double number; in >> number && number > 0;) numbers.push_back(number);
+  }
   return numbers;
 }
 
-template <typename T>
-void Tighten(std::optional<T>& limit, T value) {
-  limit = std::min(limit.value_or(value), value);
+std::vector<int> ReadAffinity() {
+  // The call fails unless the mask has room for all of the kernel's CPUs.
+  constexpr int kMaxCpus = 8192;
+  std::array<cpu_set_t, kMaxCpus / CPU_SETSIZE> mask = {};
+  sched_getaffinity(0, sizeof(mask), mask.data());
+  std::vector<int> cpus;
+  for (int cpu = 0; cpu < kMaxCpus; ++cpu) {
+    if (CPU_ISSET_S(cpu, sizeof(mask), mask.data())) cpus.push_back(cpu);
+  }
+  return cpus;
+}
+
+std::optional<double> ReadCpuQuota(const fs::path& folder) {
+  // The quota, then its period: one file in version 2, and two in version 1.
+  const std::vector<double> numbers =
+      ReadNumbers(folder, {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"});
+  if (numbers.size() != 2) return std::nullopt;
+  return numbers[0] / numbers[1];
+}
+
+std::vector<double> ReadMemoryLimits(const fs::path& folder) {
+  // Above memory.high a process is throttled almost to a halt.
+  std::vector<double> limits = ReadNumbers(
+      folder, {"memory.max", "memory.high", "memory.limit_in_bytes"});
+  // Version 1 also gives the tightest limit of the ancestors, seen or not.
+  for (const Words& row : ReadTable(folder / "memory.stat", ' ')) {
+    double bytes = 0;
+    if (row.size() == 2 && row[0] == "hierarchical_memory_limit" &&
+        absl::SimpleAtod(row[1], &bytes) && bytes > 0) {
+      limits.push_back(bytes);
+    }
+  }
+  return limits;
 }
 
 }  // namespace
 
 Host ReadHost(const fs::path& root) {
-  Host host;
-  cpu_set_t mask;
-  CPU_ZERO(&mask);
-  sched_getaffinity(0, sizeof(mask), &mask);
-  for (int cpu = 0; cpu < CPU_SETSIZE; ++cpu) {
-    if (CPU_ISSET(cpu, &mask)) host.cpus.push_back(cpu);
-  }
+  Host host = {.cpus = ReadAffinity()};
   host.ram_bytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-
   for (const fs::path& folder : CgroupFolders(root, "cpu")) {
-    std::vector<double> numbers;  // The quota, then its period.
-    for (const char* name :
-         {"cpu.max", "cpu.cfs_quota_us", "cpu.cfs_period_us"}) {
-      for (double number : ReadNumbers(folder / name))
-        numbers.push_back(number);
+    if (const auto quota = ReadCpuQuota(folder)) {
+      host.cpu_quota = std::min(host.cpu_quota.value_or(*quota), *quota);
     }
-    if (numbers.size() == 2) Tighten(host.cpu_quota, numbers[0] / numbers[1]);
   }
   for (const fs::path& folder : CgroupFolders(root, "memory")) {
-    // Above memory.high a process is throttled almost to a halt.
-    for (const char* name :
-         {"memory.max", "memory.high", "memory.limit_in_bytes"}) {
-      for (double bytes : ReadNumbers(folder / name)) {
-        // Version 1 writes "no limit" as a huge number.
-        if (bytes < host.ram_bytes)
-          Tighten(host.memory_limit_bytes, static_cast<size_t>(bytes));
+    for (const double bytes : ReadMemoryLimits(folder)) {
+      // Version 1 writes "no limit" as a huge number.
+      if (bytes < host.memory_bytes()) {
+        host.memory_limit_bytes = static_cast<size_t>(bytes);
       }
     }
   }

@@ -11,9 +11,13 @@
 namespace saltern::pool {
 
 struct Host {
+  // All that the process may use.
+  size_t memory_bytes() const { return memory_limit_bytes.value_or(ram_bytes); }
+
   std::vector<int> cpus;  // The affinity mask.
   size_t ram_bytes = 0;
-  // The tightest limits of this cgroup (v1 or v2) and its ancestors.
+  // The tightest limits of this cgroup (v1 or v2) and its ancestors. Of those
+  // above a container's own cgroup, only v1's memory limit can be seen.
   std::optional<double> cpu_quota;  // In CPUs.
   std::optional<size_t> memory_limit_bytes;
 };

@@ -4,6 +4,7 @@
 #include <cmath>
 
 #include "absl/strings/str_cat.h"
+#include "server/pool/arenas.h"
 
 namespace saltern::pool {
 namespace {
@@ -23,12 +24,15 @@ constexpr size_t kUnlimitedCapBytes = 2 * kGiB;
 constexpr size_t kHeadroomBytes = 48 * kMiB;
 constexpr size_t kMinHeadroomBytes = 16 * kMiB;
 
-constexpr int kMaxWorkers = 1024;
-
 size_t Minus(size_t a, size_t b) { return a - std::min(a, b); }
 
 std::string MiB(size_t bytes) {
   return absl::StrCat(std::ceil(10.0 * bytes / kMiB) / 10, " MiB");
+}
+
+// Each worker's slots for job state, which are beside the arenas.
+size_t StateBytes(int workers) {
+  return Arenas::MemoryBytes({.workers = workers});
 }
 
 size_t DefaultMemory(const Host& host, int workers, size_t policy_bytes) {
@@ -47,30 +51,30 @@ absl::StatusOr<WorkerPool::Options> SizePool(const Host& host,
                                              const SizeWishes& wishes) {
   const int cpus = std::max(static_cast<int>(host.cpus.size()), 1);
   const double quota = std::min<double>(host.cpu_quota.value_or(cpus), cpus);
-  int workers = wishes.workers.value_or(static_cast<int>(std::ceil(quota)));
-  if (workers < 1 || workers > kMaxWorkers) {
-    return absl::InvalidArgumentError(absl::StrCat(
-        "--workers is ", workers, "; it must be 1 to ", kMaxWorkers));
-  }
+  int workers = wishes.workers.value_or(
+      std::min(static_cast<int>(std::ceil(quota)), kMaxWorkers));
 
   // Whole pages, so that the arenas' alignment takes nothing from a policy.
   const size_t policy_bytes = (wishes.policy_bytes + 4095) / 4096 * 4096;
   const size_t memory =
       wishes.memory_bytes.value_or(DefaultMemory(host, workers, policy_bytes));
-  const size_t limit = host.memory_limit_bytes.value_or(host.ram_bytes);
-  if (memory > Minus(limit, kMinHeadroomBytes)) {
+  const size_t spare = Minus(host.memory_bytes(), memory);
+  if (!wishes.workers) {
+    // A small container with no CPU limit may see all of a large node's CPUs.
+    size_t most = spare / 3 / StateBytes(1);
+    if (policy_bytes > 0) most = std::min(most, memory / policy_bytes);
+    workers = static_cast<int>(std::clamp<size_t>(most, 1, workers));
+  }
+  if (const size_t own = kMinHeadroomBytes + StateBytes(workers); own > spare) {
     return absl::FailedPreconditionError(absl::StrCat(
-        "--memory is ", MiB(memory), ", but this process has ", MiB(limit),
-        " in all and needs ", MiB(kMinHeadroomBytes), " for itself"));
+        "--memory is ", MiB(memory), ", but this process has ",
+        MiB(host.memory_bytes()), " in all and, with --workers=", workers,
+        ", needs ", MiB(own), " for itself"));
   }
   if (policy_bytes > memory) {
     return absl::FailedPreconditionError(absl::StrCat(
         "--policy needs ", MiB(policy_bytes), " for one hash, but --memory is ",
         MiB(memory), wishes.memory_bytes ? "" : " by default here"));
-  }
-  if (!wishes.workers && policy_bytes > 0) {
-    workers =
-        static_cast<int>(std::min<size_t>(workers, memory / policy_bytes));
   }
 
   WorkerPool::Options options = {.workers = workers,

@@ -12,11 +12,13 @@
 
 namespace saltern::pool {
 
+inline constexpr int kMaxWorkers = 1024;
+
 enum class Pinning { kAuto, kOn, kOff };
 
 // What the operator asked for. Unset values follow the host.
 struct SizeWishes {
-  std::optional<int> workers;
+  std::optional<int> workers;  // From 1 to kMaxWorkers.
   std::optional<size_t> memory_bytes;
   Pinning pinning = Pinning::kAuto;
   // The bulk memory of one policy hash, with one slot.

@@ -71,6 +71,27 @@ TEST(Host, ReadsVersion1MountedAtTheContainersOwnGroup) {
   EXPECT_EQ(ReadFixture(files).memory_limit_bytes, std::nullopt);
 }
 
+TEST(Host, ReadsVersion1sLimitOnAnAncestorThatIsNotMounted) {
+  const Host host = ReadFixture(
+      {{"proc/self/cgroup", "3:memory:/task/1\n"},
+       {"proc/self/mountinfo",
+        "32 30 0:28 /task/1 /sys/fs/cgroup/memory ro - cgroup cgroup "
+        "rw,memory\n"},
+       {"sys/fs/cgroup/memory/memory.limit_in_bytes", "9223372036854771712\n"},
+       {"sys/fs/cgroup/memory/memory.stat",
+        "cache 4096\nhierarchical_memory_limit 536870912\n"
+        "hierarchical_memsw_limit 1073741824\n"}});
+  EXPECT_EQ(host.memory_limit_bytes, 512 * kMiB);
+}
+
+TEST(Host, ACgroupOutsideTheMountTakesTheMountsLimit) {
+  const Host host = ReadFixture({{"proc/self/cgroup", "0::/../moved\n"},
+                                 {"proc/self/mountinfo", kV2Mount},
+                                 {"sys/fs/moved/memory.max", "4096\n"},
+                                 {"sys/fs/cgroup/memory.max", "134217728\n"}});
+  EXPECT_EQ(host.memory_limit_bytes, 128 * kMiB);
+}
+
 TEST(Host, MissingFilesMeanNoLimit) {
   const Host host = ReadFixture({});
   EXPECT_FALSE(host.cpu_quota || host.memory_limit_bytes || host.cpus.empty());
@@ -111,6 +132,23 @@ TEST(Sizing, UsesFewerWorkersRatherThanArenasBelowThePolicy) {
   EXPECT_EQ(SizePool(Container(4, 200), kDefaults)->workers, 2);
 }
 
+TEST(Sizing, WorkersStateFitsASmallContainerOnALargeNode) {
+  const Host host = {.cpus = std::vector<int>(128),
+                     .ram_bytes = 65536 * kMiB,
+                     .memory_limit_bytes = 128 * kMiB};
+  // As under bcrypt or PBKDF2, which need no arena.
+  const auto options = SizePool(host, {.policy_bytes = 0});
+  ASSERT_TRUE(options.ok());
+  EXPECT_EQ(options->workers, 16);
+  EXPECT_EQ(options->memory_bytes, 80 * kMiB);
+}
+
+TEST(Sizing, MoreCpusThanTheMostWorkersIsNoError) {
+  const auto options = SizePool({std::vector<int>(2048), 65536 * kMiB}, {});
+  ASSERT_TRUE(options.ok());
+  EXPECT_EQ(options->workers, kMaxWorkers);
+}
+
 TEST(Sizing, PinningCanBeForcedEitherWay) {
   EXPECT_EQ(SizePool(kNode, {.workers = 2, .pinning = Pinning::kOn})->cpus,
             (std::vector{2, 3}));
@@ -124,7 +162,8 @@ TEST(Sizing, WhatDoesNotFitNamesItsFlag) {
   EXPECT_TRUE(message(Container(1, 64), kDefaults).starts_with("--policy"));
   EXPECT_TRUE(message(Container(1, 128), {.memory_bytes = 128 * kMiB})
                   .starts_with("--memory"));
-  EXPECT_TRUE(message(kNode, {.workers = 0}).starts_with("--workers"));
+  EXPECT_NE(message(Container(1, 128), {.workers = 64}).find("--workers=64"),
+            std::string::npos);
 }
 
 }  // namespace

@@ -32,6 +32,11 @@ using absl::GetFlag;
 
 absl::StatusOr<int> Calibrate(const HashingConfig& config,
                               const offline::Streams& streams) {
+  FlagReader flags;
+  const absl::Duration trial_time =
+      flags.Between(FLAGS_trial_time, {}, absl::Hours(24));
+  if (!flags.status().ok()) return flags.status();
+
   std::string error;
   const auto kernel_set = kernels::KernelSet::Select(config.isa, error);
   if (!kernel_set) return absl::InternalError(error);
@@ -41,7 +46,7 @@ absl::StatusOr<int> Calibrate(const HashingConfig& config,
        .logins_per_second = GetFlag(FLAGS_logins_per_second),
        .size = config.size,
        .limits = config.limits,
-       .trial_time = GetFlag(FLAGS_trial_time)},
+       .trial_time = trial_time},
       *kernel_set, streams);
 }
 

@@ -1,19 +1,17 @@
 #include "server/daemon/daemon.h"
 
-#include <malloc.h>
 #include <spdlog/spdlog.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
 
-#include <algorithm>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <utility>
 #include <vector>
 
-#include "absl/strings/str_join.h"
+#include "server/daemon/budget.h"
+#include "server/daemon/process.h"
 #include "server/daemon/signals.h"
+#include "server/daemon/start_up_log.h"
 #include "server/metrics/metrics.h"
 #include "server/pool/host.h"
 #include "server/rpc/library_logs.h"
@@ -35,36 +33,6 @@ absl::Status Assign(T& member, absl::StatusOr<T> result) {
   return absl::OkStatus();
 }
 
-void PrepareProcess() {
-  HoldSignals();
-  rpc::CaptureLibraryLogs();
-  // Sockets are born open to their owner and group alone.
-  umask(0117);
-  // By default each large request and reply is given back to the kernel and
-  // faulted in again, which takes as long as digesting it (Zen 3).
-  mallopt(M_MMAP_THRESHOLD, 4 << 20);
-  mallopt(M_TRIM_THRESHOLD, 8 << 20);
-  // The usual soft limit is below --max_connections.
-  rlimit files;
-  if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-    files.rlim_cur = files.rlim_max;
-    setrlimit(RLIMIT_NOFILE, &files);
-  }
-}
-
-// The next two share out `spare_bytes`: what the arenas leave of a container.
-
-// Half of it, up to what the default limits on connections and queues can use.
-size_t DefaultMessageMemory(size_t spare_bytes, size_t max_request_bytes) {
-  return std::max(std::min(spare_bytes / 2, size_t{128} << 20),
-                  rpc::LeastMessageMemory(max_request_bytes));
-}
-
-// A waiting call takes about 16 KiB, so each kind may take an eighth of it.
-size_t DefaultWaitingCalls(size_t spare_bytes) {
-  return std::min<size_t>(spare_bytes / 8 / (16 << 10), 1024);
-}
-
 // Returns false if a stop signal cut the wait short.
 bool Wait(
     absl::Duration limit,
@@ -84,11 +52,14 @@ class Daemon {
   absl::Status Start() {
     for (const auto step :
          {&Daemon::ClaimAddresses, &Daemon::OpenFiles, &Daemon::SelectKernels,
-          &Daemon::StartPool, &Daemon::StartHasher, &Daemon::Listen}) {
+          &Daemon::StartPool, &Daemon::StartHasher, &Daemon::StartMetrics,
+          &Daemon::StartServer}) {
       if (absl::Status status = (this->*step)(); !status.ok()) return status;
     }
-    LogChoices();
-    LogAddresses();
+    LogHashing(subject(), pool_options_);
+    LogBudget(budget_, config_.rpc.max_streams);
+    LogAddresses(server_->listeners(), tls_ != nullptr, metrics_address_);
+    spdlog::info("ready");
     rpc::ShowLibraryErrors();
     return absl::OkStatus();
   }
@@ -168,11 +139,9 @@ class Daemon {
     if (!status.ok()) return status;
     status = Assign(pool_options_, pool::SizePool(host_, wishes));
     if (!status.ok()) return status;
-    spare_bytes_ = host_.memory_limit_bytes.value_or(host_.ram_bytes) -
-                   pool_options_.memory_bytes;
-    max_held_ = config_.max_held.value_or(DefaultWaitingCalls(spare_bytes_));
-    pool_options_.max_queued =
-        config_.max_queued.value_or(DefaultWaitingCalls(spare_bytes_));
+    budget_ = ShareOut(host_.memory_bytes() - pool_options_.memory_bytes,
+                       config_.budget);
+    pool_options_.max_queued = budget_.max_queued;
     pool_options_.max_queue_time = config_.max_queue_time;
     return Assign(pool_, pool::WorkerPool::Create(pool_options_));
   }
@@ -186,77 +155,43 @@ class Daemon {
                        .keyring = keyring_.get(),
                        .require_sealed = config_.hashing.require_sealed,
                        .failure_floor = config_.failure_floor,
-                       .max_held = max_held_,
-                       .max_queued = pool_options_.max_queued,
-                       .max_queue_time = config_.max_queue_time}));
+                       .max_held = budget_.max_held,
+                       .max_queued = budget_.max_queued,
+                       .max_queue_time = config_.max_queue_time,
+                       .memory_limit_bytes = host_.memory_limit_bytes}));
   }
 
-  absl::Status Listen() {
-    const metrics::Subject subject = {SALTERN_VERSION, config_.hashing.policy,
-                                      *kernel_set_,    *pool_,
-                                      *hasher_,        keyring_.get()};
-    metrics_.emplace(subject);
+  absl::Status StartMetrics() {
+    metrics_.emplace(subject());
     if (tls_) metrics_->RecordTls(tls_->expiry(), tls_->stale());
-    if (config_.metrics) {
-      metrics_address_ = {.host = config_.metrics->numeric_host,
-                          .port = config_.metrics->port};
-      absl::Status status = Assign(
-          metrics_address_.port, metrics_->Listen(metrics_address_.ToString()));
-      if (!status.ok()) return status;
-    }
+    if (!config_.metrics) return absl::OkStatus();
+    metrics_address_ = rpc::Address{.host = config_.metrics->numeric_host,
+                                    .port = config_.metrics->port};
+    return Assign(metrics_address_->port,
+                  metrics_->Listen(metrics_address_->ToString()));
+  }
+
+  absl::Status StartServer() {
     rpc::Options options = config_.rpc;
-    if (options.max_message_memory_bytes == 0) {
-      options.max_message_memory_bytes =
-          DefaultMessageMemory(spare_bytes_, options.max_request_bytes);
-    }
-    return Assign(server_, rpc::Server::Start(options, config_.listeners,
-                                              tls_.get(), subject, *metrics_));
+    options.max_connections = budget_.max_connections;
+    options.max_message_memory_bytes = budget_.max_message_memory_bytes;
+    return Assign(server_,
+                  rpc::Server::Start(options, config_.listeners, tls_.get(),
+                                     subject(), *metrics_));
   }
 
-  void LogChoices() const {
-    spdlog::info("salternd {}: policy={} isa={}", SALTERN_VERSION,
-                 formats::Describe(config_.hashing.policy),
-                 IsaName(kernel_set_->highest()));
-    for (const kernels::Kernel& kernel : kernel_set_->all()) {
-      spdlog::info("kernel {}: alone={} busy={} lanes={}", kernel.name(),
-                   kernel.choice(1).name, kernel.choice(kernel.width()).name,
-                   kernel.width());
-    }
-    const std::vector<int>& cpus = pool_options_.cpus;
-    spdlog::info("pool: workers={} pinned={} memory={}MiB largest_job={}MiB",
-                 pool_options_.workers,
-                 cpus.empty() ? "no" : absl::StrJoin(cpus, ","),
-                 pool_options_.memory_bytes >> 20,
-                 pool_->largest_job_bytes(pool::Priority::kPassword) >> 20);
-    for (const std::string& warning : pool_->warnings()) {
-      spdlog::warn("{}", warning);
-    }
-    if (std::cmp_less_equal(config_.rpc.max_streams,
-                            max_held_ + pool_options_.max_queued)) {
-      spdlog::warn(
-          "--max_streams does not exceed --max_held plus --max_queued, so "
-          "wrong passwords can delay right ones on the same connection");
-    }
-  }
-
-  void LogAddresses() const {
-    for (const rpc::Address& address : server_->listeners().main) {
-      spdlog::info("listening on {} ({})", address.ToString(),
-                   tls_ && !address.is_unix() ? "mutual TLS" : "plaintext");
-    }
-    for (const rpc::Address& address : server_->listeners().health) {
-      spdlog::info("health on {}", address.ToString());
-    }
-    if (config_.metrics) {
-      spdlog::info("metrics on http://{}/metrics", metrics_address_.ToString());
-    }
-    spdlog::info("ready");
+  metrics::Subject subject() const {
+    return {.version = SALTERN_VERSION,
+            .policy = config_.hashing.policy,
+            .kernel_set = *kernel_set_,
+            .pool = *pool_,
+            .hasher = *hasher_,
+            .keyring = keyring_.get()};
   }
 
   const ServerConfig& config_;
   const pool::Host host_ = pool::ReadHost();
-  size_t spare_bytes_ = 0;
-  size_t max_held_ = 0;
+  Budget budget_;
 
   // Each may refer to those above it.
   std::vector<rpc::SocketClaim> claims_;
@@ -267,14 +202,14 @@ class Daemon {
   std::unique_ptr<pool::WorkerPool> pool_;
   std::unique_ptr<passwords::Hasher> hasher_;
   std::optional<metrics::Metrics> metrics_;
-  rpc::Address metrics_address_;
+  std::optional<rpc::Address> metrics_address_;
   std::unique_ptr<rpc::Server> server_;
 };
 
 }  // namespace
 
 absl::Status Serve(const ServerConfig& config) {
-  PrepareProcess();
+  PrepareToServe();
   Daemon daemon(config);
   if (absl::Status status = daemon.Start(); !status.ok()) return status;
   daemon.RunUntilStopped();

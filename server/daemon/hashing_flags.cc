@@ -104,7 +104,7 @@ pool::SizeWishes ReadSize(FlagReader& flags) {
   constexpr std::pair<const char*, pool::Pinning> kPinnings[] = {
       {"auto", kAuto}, {"on", kOn}, {"off", kOff}};
   pool::SizeWishes size = {
-      .workers = flags.AutoOrBetween(FLAGS_workers, 1, 1024),
+      .workers = flags.AutoOrBetween(FLAGS_workers, 1, pool::kMaxWorkers),
       .pinning = flags.OneOf(FLAGS_pin, kPinnings)};
   if (const auto memory = flags.AutoOrBetween(FLAGS_memory, ByteSize{0},
                                               ByteSize{size_t{16} << 40})) {

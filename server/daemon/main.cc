@@ -1,8 +1,6 @@
 // salternd: the server, and the commands that run without one.
 
 #include <spdlog/spdlog.h>
-#include <sys/prctl.h>
-#include <sys/resource.h>
 
 #include <cstdlib>
 #include <iostream>
@@ -11,18 +9,11 @@
 #include "server/daemon/commands.h"
 #include "server/daemon/daemon.h"
 #include "server/daemon/logging.h"
+#include "server/daemon/process.h"
 #include "server/offline/commands.h"
 
 namespace saltern::daemon {
 namespace {
-
-// Memory holds passwords and the pepper. This also keeps other processes of the
-// same user from reading it.
-void ForbidCoreDumps() {
-  prctl(PR_SET_DUMPABLE, 0);
-  const rlimit none = {};
-  setrlimit(RLIMIT_CORE, &none);
-}
 
 absl::Status RunServer() {
   const absl::StatusOr<ServerConfig> config = ReadServerFlags();

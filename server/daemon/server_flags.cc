@@ -6,6 +6,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_split.h"
 #include "server/daemon/byte_size.h"
+#include "server/rpc/quota.h"
 
 using saltern::daemon::ByteSize;
 
@@ -38,7 +39,7 @@ ABSL_FLAG(std::string, max_message_memory, "auto",
           "The memory for gRPC's buffers. Primitives' requests and replies get "
           "half as much again.");
 ABSL_FLAG(int, max_streams, 4096, "The most calls on one connection.");
-ABSL_FLAG(int, max_connections, 4096, "The most connections.");
+ABSL_FLAG(std::string, max_connections, "auto", "The most connections.");
 ABSL_FLAG(absl::Duration, max_connection_age, absl::Minutes(5),
           "When clients are asked to reconnect, so that new replicas get "
           "traffic. 0 means never.");
@@ -57,7 +58,7 @@ namespace {
 using absl::GetFlag;
 
 constexpr int kMaxCount = 1'000'000;
-// gRPC counts milliseconds in an int.
+// gRPC counts milliseconds in an int, and adds up to a tenth to an age.
 constexpr absl::Duration kMaxTime = absl::Hours(480);
 
 std::vector<rpc::Address> ReadAddresses(FlagReader& flags,
@@ -100,22 +101,39 @@ std::optional<rpc::TlsFiles::Paths> ReadTls(FlagReader& flags) {
   return paths;
 }
 
+absl::Duration ReadConnectionAge(FlagReader& flags) {
+  if (GetFlag(FLAGS_max_connection_age) == absl::ZeroDuration()) return {};
+  // Less would reach gRPC as an age of 0, at which no call is ever served.
+  return flags.Between(FLAGS_max_connection_age, absl::Milliseconds(1),
+                       kMaxTime);
+}
+
 rpc::Options ReadRpcOptions(FlagReader& flags, const HashingConfig& hashing) {
-  const ByteSize request =
-      flags.Between(FLAGS_max_request_size, {1 << 10}, {256 << 20});
-  const auto memory =
-      flags.AutoOrBetween(FLAGS_max_message_memory,
-                          ByteSize{rpc::LeastMessageMemory(request.bytes)},
-                          ByteSize{size_t{1} << 40});
-  return {.primitives = GetFlag(FLAGS_primitives),
-          .derive_limits = hashing.derive_limits,
-          .max_request_bytes = request.bytes,
-          .max_message_memory_bytes = memory.value_or(ByteSize()).bytes,
-          .max_streams = flags.Between(FLAGS_max_streams, 1, kMaxCount),
-          .max_connections = flags.Between(FLAGS_max_connections, 1, kMaxCount),
-          .max_connection_age =
-              flags.Between(FLAGS_max_connection_age, {}, kMaxTime),
-          .slow_call_time = flags.Between(FLAGS_slow_call_time, {}, kMaxTime)};
+  return {
+      .primitives = GetFlag(FLAGS_primitives),
+      .derive_limits = hashing.derive_limits,
+      .max_request_bytes =
+          flags.Between(FLAGS_max_request_size, {1 << 10}, {256 << 20}).bytes,
+      .max_streams = flags.Between(FLAGS_max_streams, 1, kMaxCount),
+      .max_connection_age = ReadConnectionAge(flags),
+      .slow_call_time = flags.Between(FLAGS_slow_call_time, {}, kMaxTime)};
+}
+
+BudgetWishes ReadBudget(FlagReader& flags, size_t max_request_bytes, bool tls) {
+  BudgetWishes wishes = {
+      .max_held = flags.AutoOrBetween(FLAGS_max_held, 1, kMaxCount),
+      .max_queued = flags.AutoOrBetween(FLAGS_max_queued, 1, kMaxCount),
+      .max_connections =
+          flags.AutoOrBetween(FLAGS_max_connections, 1, kMaxCount),
+      .max_request_bytes = max_request_bytes,
+      .tls = tls};
+  if (const auto memory = flags.AutoOrBetween(
+          FLAGS_max_message_memory,
+          ByteSize{rpc::LeastMessageMemory(max_request_bytes)},
+          ByteSize{size_t{1} << 40})) {
+    wishes.max_message_memory_bytes = memory->bytes;
+  }
+  return wishes;
 }
 
 void CheckExposure(FlagReader& flags, const ServerConfig& config) {
@@ -139,8 +157,6 @@ absl::StatusOr<ServerConfig> ReadServerFlags() {
   ServerConfig config = {.hashing = ReadHashingFlags(flags)};
   config.failure_floor = flags.AutoOrBetween(
       FLAGS_failure_floor, absl::ZeroDuration(), absl::Seconds(10));
-  config.max_held = flags.AutoOrBetween(FLAGS_max_held, 1, kMaxCount);
-  config.max_queued = flags.AutoOrBetween(FLAGS_max_queued, 1, kMaxCount);
   config.max_queue_time =
       flags.Between(FLAGS_max_queue_time, absl::Milliseconds(1), kMaxTime);
   config.listeners = {.main = ReadAddresses(flags, FLAGS_listen),
@@ -148,6 +164,8 @@ absl::StatusOr<ServerConfig> ReadServerFlags() {
   config.metrics = ReadMetricsAddress(flags);
   config.tls = ReadTls(flags);
   config.rpc = ReadRpcOptions(flags, config.hashing);
+  config.budget =
+      ReadBudget(flags, config.rpc.max_request_bytes, config.tls.has_value());
   config.drain_delay = flags.Between(FLAGS_drain_delay, {}, kMaxTime);
   config.drain_timeout = flags.Between(FLAGS_drain_timeout, {}, kMaxTime);
   CheckExposure(flags, config);

@@ -7,6 +7,7 @@
 
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
+#include "server/daemon/budget.h"
 #include "server/daemon/hashing_flags.h"
 #include "server/rpc/server.h"
 
@@ -15,14 +16,13 @@ namespace saltern::daemon {
 struct ServerConfig {
   HashingConfig hashing;
   std::optional<absl::Duration> failure_floor;
-  std::optional<int> max_held;
-  std::optional<int> max_queued;
+  BudgetWishes budget;
   absl::Duration max_queue_time;
 
   rpc::Listeners listeners;
   std::optional<rpc::Address> metrics;
   std::optional<rpc::TlsFiles::Paths> tls;
-  rpc::Options rpc;  // Its message memory is zero if the host decides.
+  rpc::Options rpc;  // Without the limits that a Budget has.
 
   absl::Duration drain_delay;
   absl::Duration drain_timeout;

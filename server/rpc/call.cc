@@ -1,17 +1,16 @@
 #include "server/rpc/call.h"
 
 #include <google/protobuf/io/coded_stream.h>
+#include <grpc/support/time.h>
 #include <grpcpp/support/proto_buffer_reader.h>
 #include <spdlog/spdlog.h>
 
 #include <algorithm>
-#include <chrono>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "absl/time/clock.h"
 #include "server/refusal.h"
 
 namespace saltern::rpc {
@@ -22,18 +21,21 @@ using google::protobuf::io::CodedOutputStream;
 
 // For refusals that name none of their own.
 constexpr absl::Duration kDefaultPushback = absl::Milliseconds(20);
-// By then the client has had the GOAWAY, and its retry goes elsewhere.
-constexpr absl::Duration kDrainPushback = absl::Milliseconds(100);
 
 // A caller's timer starts before ours, so its cancellation at the deadline
 // arrives a little early.
 constexpr absl::Duration kDeadlineSlack = absl::Milliseconds(20);
 
+// A timeout may be 11,000 years, and context.deadline() wraps in the year 2262.
 absl::Time DeadlineOf(const grpc::CallbackServerContext& context) {
-  if (context.deadline() == std::chrono::system_clock::time_point::max()) {
+  const gpr_timespec deadline = context.raw_deadline();
+  if (gpr_time_cmp(deadline, gpr_inf_future(deadline.clock_type)) == 0) {
     return absl::InfiniteFuture();
   }
-  return pool::Now() + (absl::FromChrono(context.deadline()) - absl::Now());
+  const gpr_timespec left =
+      gpr_time_sub(deadline, gpr_now(deadline.clock_type));
+  return pool::Now() + absl::Seconds(left.tv_sec) +
+         absl::Nanoseconds(left.tv_nsec);
 }
 
 // The slices are this call's own parts of the connection's read buffers.
@@ -70,8 +72,7 @@ bool Call::Accept(const grpc::ByteBuffer& bytes,
   const bool parsed = entered_ && Parse(own_bytes, request);
   WipeAndFree(own_bytes);
   if (!entered_) {
-    Fail(Refusal(Reason::kDraining, "the server is shutting down",
-                 kDrainPushback));
+    Fail(DrainingRefusal());
   } else if (!parsed) {
     Fail(Refusal(
         Reason::kBadParameter,

@@ -3,7 +3,6 @@
 #ifndef SALTERN_SERVER_RPC_OPTIONS_H_
 #define SALTERN_SERVER_RPC_OPTIONS_H_
 
-#include <algorithm>
 #include <cstddef>
 
 #include "absl/time/time.h"
@@ -11,19 +10,14 @@
 
 namespace saltern::rpc {
 
-// With less, gRPC drops calls on a server that is nearly idle.
-constexpr size_t LeastMessageMemory(size_t max_request_bytes) {
-  return std::max(size_t{4} << 20, 4 * max_request_bytes);
-}
-
 struct Options {
   // Whether to offer PrimitiveService.
   bool primitives = true;
   formats::Limits derive_limits = formats::kDeriveLimits;
 
   size_t max_request_bytes = 0;
-  // For gRPC's buffers. The requests and replies of primitive calls, which
-  // alone are large, get half as much again.
+  // For gRPC's buffers; see quota.h. The requests and replies of primitive
+  // calls, which alone are large, get half as much again.
   size_t max_message_memory_bytes = 0;
   int max_streams = 0;  // On each connection.
   int max_connections = 0;

@@ -16,6 +16,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "grpc/health/v1/health.pb.h"
+#include "server/rpc/quota.h"
 #include "server/rpc/services.h"
 
 namespace saltern::rpc {
@@ -34,7 +35,7 @@ constexpr int kMaxReflectionThreads = 16;
 constexpr Options kHealthOptions = {.max_request_bytes = 4 << 10,
                                     .max_message_memory_bytes = 8 << 20,
                                     .max_streams = 64,
-                                    .max_connections = 1024};
+                                    .max_connections = 256};
 
 // These calls are the only ones that both old and new releases of gRPC have.
 #pragma GCC diagnostic push
@@ -53,13 +54,16 @@ Credentials MutualTls(const TlsFiles& files) {
 }
 #pragma GCC diagnostic pop
 
-void SetBounds(grpc::ServerBuilder& builder, const Options& options) {
+void SetBounds(grpc::ServerBuilder& builder, const Options& options, bool tls) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(options.max_request_bytes));
-  builder.SetResourceQuota(grpc::ResourceQuota()
-                               .Resize(options.max_message_memory_bytes)
-                               .SetMaxThreads(kMaxReflectionThreads));
+  builder.SetResourceQuota(
+      grpc::ResourceQuota()
+          .Resize(QuotaBytes(options.max_message_memory_bytes,
+                             options.max_connections, tls))
+          .SetMaxThreads(kMaxReflectionThreads));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
+  // gRPC 1.51 has no name for this, and ignores it.
   builder.AddChannelArgument("grpc.max_allowed_incoming_connections",
                              options.max_connections);
   // A small compressed request could otherwise inflate to any size.
@@ -82,6 +86,7 @@ void SetConnectionRules(grpc::ServerBuilder& builder, const Options& options) {
   // Find peers that have vanished, and let clients look for us.
   set_time(GRPC_ARG_KEEPALIVE_TIME_MS, absl::Seconds(30));
   set_time(GRPC_ARG_KEEPALIVE_TIMEOUT_MS, absl::Seconds(20));
+  // Where gRPC has this, it is what times a ping.
   set_time("grpc.http2.ping_timeout_ms", absl::Seconds(20));
   set_time(GRPC_ARG_HTTP2_MIN_RECV_PING_INTERVAL_WITHOUT_DATA_MS,
            absl::Seconds(5));
@@ -102,7 +107,7 @@ class WithoutPlugins final : public grpc::ServerBuilderOption {
 absl::StatusOr<std::unique_ptr<grpc::Server>> Build(
     grpc::ServerBuilder& builder, const Options& options,
     std::vector<Address>& addresses, const TlsFiles* tls) {
-  SetBounds(builder, options);
+  SetBounds(builder, options, tls != nullptr);
   SetConnectionRules(builder, options);
   const Credentials plaintext = grpc::InsecureServerCredentials();
   const Credentials tcp = tls == nullptr ? plaintext : MutualTls(*tls);

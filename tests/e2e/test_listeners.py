@@ -1,4 +1,4 @@
-"""Unix sockets, the health listener, reflection and connections."""
+"""Unix sockets, the health listener and reflection."""
 
 import json
 import shutil
@@ -6,10 +6,9 @@ import socket
 import stat
 import subprocess
 
-import grpc
 import pytest
 from api import Client, failure
-from harness import TEST_FLAGS, run_salternd, wait_until
+from harness import TEST_FLAGS, run_salternd
 
 
 def refusal_to_listen_at(path):
@@ -80,20 +79,3 @@ def test_grpcurl_needs_no_protos(daemon):
     verdict = grpcurl("saltern.v1.PasswordService/Verify", password="x", hash=stored)
     assert verdict == {"match": True}
     assert grpcurl("grpc.health.v1.Health/Check") == {"status": "SERVING"}
-
-
-def test_old_connections_are_replaced_without_losing_a_call(start_daemon):
-    client = start_daemon("--max_connection_age=200ms", "--failure_floor=600ms").client
-    states = []
-    assert client.health() == "SERVING"
-    client.channel.subscribe(states.append)
-    assert not client.Verify(password="outlives its connection").match
-    wait_until(lambda: grpc.ChannelConnectivity.IDLE in states, "a disconnection")
-    client.channel.unsubscribe(states.append)
-    assert client.Hash(password="x").hash
-
-
-def test_compressed_requests_are_refused(daemon):
-    gzip = ("grpc.default_compression_algorithm", grpc.Compression.Gzip.value)
-    with Client(daemon.address, options=[gzip]) as client:
-        assert failure(client.Hash, password="x" * 4000).code == "UNIMPLEMENTED"

@@ -37,6 +37,15 @@ def _compiled():
     return message_factory.GetMessages(files), methods
 
 
+def request_types():
+    """The descriptor of each method's request, by the method's name."""
+    classes, methods = _compiled()
+    return {
+        name: classes[method.input_type.lstrip(".")].DESCRIPTOR
+        for name, (_, method) in methods.items()
+    }
+
+
 class Client:
     """Each method of each service, taking the request's fields as keywords.
 

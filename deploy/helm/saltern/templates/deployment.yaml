@@ -74,7 +74,7 @@ spec:
             - name: metrics
               containerPort: 9464
           resources: {{ toJson .Values.resources }}
-          # The kubelet's gRPC probes cannot speak TLS, so they have their own port.
+          # The kubelet has no client certificate, so probes have their own port.
           startupProbe:
             grpc:
               port: 50052

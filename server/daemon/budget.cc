@@ -12,15 +12,12 @@ constexpr size_t kAmpleWaitingCalls = 1024;
 constexpr size_t kAmpleConnections = 4096;
 constexpr size_t kAmpleMessageBytes = size_t{128} << 20;
 
-// Roughly what a held or queued call takes.
-constexpr size_t kWaitingCallBytes = 16 << 10;
-
 }  // namespace
 
 Budget ShareOut(size_t spare_bytes, const BudgetWishes& wishes) {
   // An eighth for each kind of waiting call, and half for gRPC.
   const size_t waiting_calls =
-      std::min(spare_bytes / 8 / kWaitingCallBytes, kAmpleWaitingCalls);
+      std::min(spare_bytes / 8 / rpc::kWaitingCallBytes, kAmpleWaitingCalls);
   const size_t least_bytes = rpc::LeastMessageMemory(wishes.max_request_bytes);
   const size_t grpc_bytes = wishes.max_message_memory_bytes.value_or(
       std::max(spare_bytes / 2, least_bytes));

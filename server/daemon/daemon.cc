@@ -174,6 +174,7 @@ class Daemon {
   absl::Status StartServer() {
     rpc::Options options = config_.rpc;
     options.max_connections = budget_.max_connections;
+    options.max_waiting_calls = budget_.max_held + budget_.max_queued;
     options.max_message_memory_bytes = budget_.max_message_memory_bytes;
     return Assign(server_,
                   rpc::Server::Start(options, config_.listeners, tls_.get(),

@@ -21,6 +21,8 @@ struct Options {
   size_t max_message_memory_bytes = 0;
   int max_streams = 0;  // On each connection.
   int max_connections = 0;
+  // How many calls may be held or queued. Others enforce it.
+  size_t max_waiting_calls = 0;
   // Zero turns each of these off.
   absl::Duration max_connection_age;
   absl::Duration slow_call_time;

@@ -56,11 +56,9 @@ Credentials MutualTls(const TlsFiles& files) {
 
 void SetBounds(grpc::ServerBuilder& builder, const Options& options, bool tls) {
   builder.SetMaxReceiveMessageSize(static_cast<int>(options.max_request_bytes));
-  builder.SetResourceQuota(
-      grpc::ResourceQuota()
-          .Resize(QuotaBytes(options.max_message_memory_bytes,
-                             options.max_connections, tls))
-          .SetMaxThreads(kMaxReflectionThreads));
+  builder.SetResourceQuota(grpc::ResourceQuota()
+                               .Resize(QuotaBytes(options, tls))
+                               .SetMaxThreads(kMaxReflectionThreads));
   builder.AddChannelArgument(GRPC_ARG_MAX_CONCURRENT_STREAMS,
                              options.max_streams);
   // gRPC 1.51 has no name for this, and ignores it.

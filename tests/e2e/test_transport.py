@@ -40,6 +40,22 @@ def test_idle_connections_leave_memory_for_calls(start_daemon):
         assert daemon.client.Hash(password="x").hash
 
 
+def test_held_calls_leave_memory_for_others(start_daemon):
+    """They count against the quota too, which 4 MiB would fill at about 250."""
+    limits = ["--max_message_memory=4MiB", "--max_held=400", "--failure_floor=10s"]
+    daemon = start_daemon(*limits)
+    held = [daemon.client.start("Verify", password="x") for _ in range(400)]
+    wait_until(
+        lambda: (
+            any(call.done() for call in held)
+            or daemon.metrics().value("saltern_held_calls") == 400
+        )
+    )
+    assert not any(call.done() and call.exception() for call in held)
+    assert daemon.client.Hash(password="x").hash
+    daemon.kill()  # A drain would wait out the floor.
+
+
 @pytest.mark.parametrize(("tls", "most"), [(False, 512), (True, 341)])
 def test_the_default_connection_limit_follows_the_memory(
     start_daemon, tmp_path, tls, most

@@ -48,6 +48,13 @@ def run_salternd(*arguments, stdin=""):
     )
 
 
+def assert_fails_in_one_line(flags, cause):
+    result = run_salternd(*TEST_FLAGS, *flags)
+    assert result.returncode in (1, 2), flags
+    [line] = result.stderr.splitlines()
+    assert cause in line
+
+
 def read_vectors(name):
     lines = (ROOT / "tests/vectors" / name).read_text().splitlines()
     return [json.loads(line) for line in lines]

@@ -13,7 +13,7 @@ from pathlib import Path
 import pytest
 from api import failure, request_types
 from google.protobuf.descriptor import FieldDescriptor
-from harness import TEST_FLAGS, Daemon, read_vectors, run_salternd
+from harness import Daemon, assert_fails_in_one_line, read_vectors, run_salternd
 
 U32, U64 = 2**32 - 1, 2**64 - 1
 
@@ -298,13 +298,6 @@ def test_the_largest_hashes_are_refused_with_no_cost_limit(unlimited, stored, re
 # Policies and flags
 
 
-def assert_refused(cause, *arguments):
-    result = run_salternd(*arguments)
-    assert result.returncode in (1, 2), arguments
-    [line] = result.stderr.splitlines()
-    assert cause in line
-
-
 @pytest.mark.parametrize(
     ("policy", "over"),
     [
@@ -321,7 +314,7 @@ def assert_refused(cause, *arguments):
 def test_a_policy_beyond_a_limit_stops_start_up(policy, over):
     for value in (0, over, U32, 2**32 + 1, 2**64 + 1):
         flag = f"--policy={policy.format(value)}"
-        assert_refused(flag, *TEST_FLAGS, flag)
+        assert_fails_in_one_line([flag], flag)
 
 
 COUNT = ("0", "1", "1000000", "1000001")
@@ -364,7 +357,7 @@ def test_every_numeric_flag_has_a_row():
 def test_a_flag_beyond_its_range_stops_start_up(flag):
     under, _, _, over = SERVER_FLAGS[flag]
     for value in (under, over, "inf", 10**30):
-        assert_refused(flag[2:], *TEST_FLAGS, f"{flag}={value}")
+        assert_fails_in_one_line([f"{flag}={value}"], flag[2:])
 
 
 @pytest.mark.parametrize("end", [1, 2], ids=["least", "most"])
@@ -378,4 +371,4 @@ def test_a_server_runs_with_every_flag_at_one_end(start_daemon, end):
 def test_a_flag_beyond_its_range_stops_its_command(flag):
     command, values = COMMAND_FLAGS[flag]
     for value in values:
-        assert_refused(flag[2:], command, f"{flag}={value}")
+        assert_fails_in_one_line([command, f"{flag}={value}"], flag[2:])

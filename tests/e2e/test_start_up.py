@@ -7,14 +7,7 @@ from pathlib import Path
 
 import pytest
 from api import ROOT
-from harness import CHEAP_POLICY, TEST_FLAGS, run_salternd
-
-
-def assert_fails_in_one_line(flags, cause):
-    result = run_salternd(*TEST_FLAGS, *flags)
-    assert result.returncode in (1, 2)
-    [line] = result.stderr.splitlines()
-    assert cause in line
+from harness import CHEAP_POLICY, assert_fails_in_one_line, run_salternd
 
 
 @pytest.mark.parametrize(

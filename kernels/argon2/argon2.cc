@@ -192,6 +192,7 @@ constinit const KernelSpec kArgon2Spec = {
     .routines = kArgon2Routines,
     .granule = kBlockWords,  // The blocks that one block of addresses serves.
     .sample = NewSample,
+    // From libargon2.
     .answer =
         "fabeb5d85b8288af7efa51479b6a0f963f729d8e1040129412fad36d9b3745f1"};
 

@@ -119,10 +119,11 @@ Contender OpenSslChaCha(const Case& c, const Keystream& stream) {
   const Bytes data = Data(stream.size_bytes);
   return Repeating(kOpenSsl.name, c, [=](MutableBytes output) {
     int written = 0;
-    EVP_EncryptInit_ex(context.get(), nullptr, nullptr, params.key.data(),
-                       counter_and_nonce.data());
-    EVP_EncryptUpdate(context.get(), output.data(), &written, data.data(),
-                      data.size());
+    Expect(EVP_EncryptInit_ex(context.get(), nullptr, nullptr,
+                              params.key.data(),
+                              counter_and_nonce.data()) == 1);
+    Expect(EVP_EncryptUpdate(context.get(), output.data(), &written,
+                             data.data(), data.size()) == 1);
   });
 }
 

@@ -12,6 +12,12 @@ namespace {
 // although the machine's speed wanders.
 constexpr double kCaution = 1.25;
 
+// A wait is long if it takes this much of the time to the deadline.
+constexpr double kLongWait = 1.0 / 8;
+
+// Long enough for someone who was refused to try again.
+constexpr absl::Duration kRefusalMemory = absl::Minutes(1);
+
 bool HasDeadline(const Task& task) {
   return task.submission.patience.deadline != absl::InfiniteFuture();
 }
@@ -22,10 +28,25 @@ std::string Millis(absl::Duration duration) {
 
 }  // namespace
 
+void DearestRefusal::Note(const Task& task) {
+  const absl::Duration alone = task.cost.alone();
+  // No room would help a task that is too long for its deadline.
+  if (task.submitted + alone > task.submission.patience.deadline) return;
+  if (alone < CostAt(task.submitted)) return;
+  cost_ = task.cost;
+  until_ = task.submitted + kRefusalMemory;
+}
+
+absl::Duration DearestRefusal::CostAt(absl::Time now) const {
+  return now < until_ ? cost_.alone() : absl::ZeroDuration();
+}
+
 void Forecast::Add(const Task& other) {
   if (other.answered() || other.group.priority > task_.group.priority) return;
   const absl::Duration work = other.cost.share() * other.fraction_left();
   const absl::Duration alone = other.time_left();
+  // Under overload, what has a queue now will go on arriving.
+  const bool lasts = overloaded() && other.worker < 0;
   Group group = other.group;
   group.express = false;
   // Passwords leave primitives the same turns however many groups they form.
@@ -35,6 +56,7 @@ void Forecast::Add(const Task& other) {
   Rival* rival = &overtaken_;
   if (group == task_.group) {
     ++peers_;
+    if (lasts) cheapest_lasting_ = std::min(cheapest_lasting_, alone);
     filled_ += 1 / other.cost.company();
     if (other.yields_to() < task_.cost.alone()) {
       ahead_ += work;
@@ -48,6 +70,7 @@ void Forecast::Add(const Task& other) {
   ++rival->tasks;
   rival->work += work;
   rival->alone += alone;
+  rival->lasts |= lasts && rival != &overtaken_;
 }
 
 bool Forecast::HasSeat() const {
@@ -62,6 +85,7 @@ absl::Duration Forecast::LostToRivals(absl::Duration own) const {
     const int turns =
         rival.group.priority < task_.group.priority ? kPasswordShare : 1;
     const int spread = std::min(rival.tasks, workers_);
+    if (rival.lasts) return own * turns * spread;
     // A few tasks leave lanes empty, and take no less time for that.
     const absl::Duration work =
         std::max(rival.work, rival.alone * spread / std::max(rival.tasks, 1));
@@ -75,14 +99,14 @@ absl::Duration Forecast::LostToRivals(absl::Duration own) const {
 
 absl::Duration Forecast::Wait() const {
   // The last of those ahead still run when it starts.
+  const absl::Duration each = ahead_ / std::max(peers_ - overtaken_.tasks, 1);
   const absl::Duration wait =
-      ahead_ / workers_ - (task_.cost.in_company() - task_.cost.share());
+      ahead_ / workers_ - each * (task_.cost.company() - 1);
   if (HasSeat() || wait <= absl::ZeroDuration()) return absl::ZeroDuration();
   return wait + LostToRivals(wait);
 }
 
-absl::Duration Forecast::Delay() const {
-  const absl::Duration alone = task_.cost.alone();
+absl::Duration Forecast::Delay(absl::Duration alone) const {
   // With a seat it waits for nobody, and its steps are just wider. Whatever a
   // stall has taught, that is no slower than taking turns with each peer.
   const absl::Duration in_group =
@@ -92,25 +116,41 @@ absl::Duration Forecast::Delay() const {
   return in_group / workers_ + LostToRivals(in_group / workers_ + alone);
 }
 
+bool Forecast::DearestWouldEndIn(absl::Duration time) const {
+  absl::Duration dearest = std::max(task_.cost.alone(), dearest_refused_);
+  // Tasks that overtake it take every other turn.
+  if (cheapest_lasting_ * kExpressRatio <= dearest) dearest *= 2;
+  return Delay(dearest) * kCaution + dearest <= time;
+}
+
 absl::Status Forecast::Check(absl::Duration max_queue_time) const {
+  const absl::Duration wait = Wait();
   if (!HasDeadline(task_)) {
-    const absl::Duration wait = Wait();
     if (wait <= max_queue_time) return absl::OkStatus();
     return Overloaded(
         absl::StrCat("the queue is about ", Millis(wait),
                      " long; --max_queue_time is ", Millis(max_queue_time)),
         wait);
   }
-  const absl::Duration delay = Delay();
+  const absl::Duration left =
+      task_.submission.patience.deadline - task_.submitted;
+  const absl::Duration delay = Delay(task_.cost.alone());
   const absl::Duration needed = delay == absl::ZeroDuration()
                                     ? task_.cost.at_best(workers_)
                                     : delay * kCaution + task_.cost.alone();
-  const absl::Duration left =
-      task_.submission.patience.deadline - task_.submitted;
-  if (needed <= left) return absl::OkStatus();
-  return Overloaded(absl::StrCat("this call would take about ", Millis(needed),
-                                 ", and its deadline is in ", Millis(left)),
-                    delay);
+  if (needed > left) {
+    return Overloaded(
+        absl::StrCat("this call would take about ", Millis(needed),
+                     ", and its deadline is in ", Millis(left)),
+        delay);
+  }
+  if (overloaded() && wait > left * kLongWait && !DearestWouldEndIn(left)) {
+    return Overloaded(
+        absl::StrCat("the queue is about ", Millis(wait),
+                     " long, which leaves no room for costlier calls"),
+        delay);
+  }
+  return absl::OkStatus();
 }
 
 absl::Status CheckPatience(const Task& task, absl::Time now) {

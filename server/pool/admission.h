@@ -12,10 +12,25 @@
 
 namespace saltern::pool {
 
+// The dearest task that a Forecast refused in the last minute for want of room.
+// While there is one, the pool takes itself to be overloaded.
+class DearestRefusal {
+ public:
+  void Note(const Task& task);
+  // Its time alone, or zero if there is none.
+  absl::Duration CostAt(absl::Time now) const;
+
+ private:
+  Cost cost_;
+  absl::Time until_ = absl::InfinitePast();
+};
+
 // Adds up the work that stands between a new task and its end.
 class Forecast {
  public:
-  Forecast(const Task& task, int workers) : task_(task), workers_(workers) {}
+  // `dearest_refused` is a result of DearestRefusal::CostAt.
+  Forecast(const Task& task, int workers, absl::Duration dearest_refused)
+      : task_(task), workers_(workers), dearest_refused_(dearest_refused) {}
 
   // Counts a task that is queued or running.
   void Add(const Task& other);
@@ -30,24 +45,33 @@ class Forecast {
     int tasks = 0;
     absl::Duration work;   // If their lanes were full.
     absl::Duration alone;  // If each had its steps to itself.
+    bool lasts = false;    // Whether more will arrive as fast as they end.
   };
 
   // How long the task would be queued.
   absl::Duration Wait() const;
-  // How much later than on an idle pool it would end.
-  absl::Duration Delay() const;
+  // How much later than on an idle pool it would end, if it took `alone` there.
+  absl::Duration Delay(absl::Duration alone) const;
+  // Whether the dearest refused task, in its place, would end within `time`.
+  // Judged only by their own cost, cheap tasks would keep the queue too long
+  // for a dear one ever to join.
+  bool DearestWouldEndIn(absl::Duration time) const;
   // What rivals add while the task's group runs for `own`.
   absl::Duration LostToRivals(absl::Duration own) const;
   // Whether its group has room for it now.
   bool HasSeat() const;
+  bool overloaded() const { return dearest_refused_ > absl::ZeroDuration(); }
 
   const Task& task_;
   const int workers_;
+  const absl::Duration dearest_refused_;
 
   // The others in its own group: how many, and the workers that they fill.
   int peers_ = 0;
   double filled_ = 0;
   absl::Duration ahead_;  // The work of those that it cannot overtake.
+  // The least time alone of those that will go on arriving.
+  absl::Duration cheapest_lasting_ = absl::InfiniteDuration();
   Rival overtaken_{task_.group};
 
   std::vector<Rival> rivals_;

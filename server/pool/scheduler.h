@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "server/pool/admission.h"
 #include "server/pool/arenas.h"
 #include "server/pool/cost_model.h"
 #include "server/pool/stats.h"
@@ -75,7 +76,7 @@ class Scheduler {
   };
 
   // From the queue to a worker: scheduler_queue.cc.
-  absl::Status Admit(const Task& task) const;
+  absl::Status Admit(const Task& task);
   void SweepQueue(absl::Time now);
   bool DropIfHopeless(TaskList::iterator task, absl::Time now);
   void StartQueued(int worker, absl::Time now);
@@ -107,6 +108,7 @@ class Scheduler {
 
   TaskList queue_;  // Oldest first.
   std::array<size_t, 2> queued_{};
+  std::array<DearestRefusal, 2> refused_;  // For each priority.
   absl::Time next_sweep_;
   // Grows whenever a queued task might have become able to start, so that
   // workers need not read the queue at every step.

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
-#include "kernels/wipe.h"
 #include "server/pool/admission.h"
 #include "server/pool/scheduler.h"
 #include "server/refusal.h"
@@ -71,7 +70,7 @@ void Scheduler::Submit(Submission submission, absl::Time now) {
   WakeWhoIsNeeded(/*spare_lanes=*/false);
 }
 
-absl::Status Scheduler::Admit(const Task& task) const {
+absl::Status Scheduler::Admit(const Task& task) {
   if (closed_) return DrainingRefusal();
   const size_t bytes = task.needs.bulk_bytes(1);
   const size_t largest = arenas_.largest_job_bytes(task.group.priority);
@@ -92,14 +91,18 @@ absl::Status Scheduler::Admit(const Task& task) const {
                           : task.submitted - queue_.front().submitted);
   }
 
-  Forecast forecast(task, static_cast<int>(workers_.size()));
+  DearestRefusal& refused = refused_[static_cast<int>(task.group.priority)];
+  Forecast forecast(task, static_cast<int>(workers_.size()),
+                    refused.CostAt(task.submitted));
   if (queue_.size() >= static_cast<size_t>(FreeWorkers())) {
     for (const Task& other : queue_) forecast.Add(other);
     for (const Worker& worker : workers_) {
       for (const Task& other : worker.tasks) forecast.Add(other);
     }
   }
-  return forecast.Check(options_.max_queue_time);
+  absl::Status status = forecast.Check(options_.max_queue_time);
+  if (!status.ok()) refused.Note(task);
+  return status;
 }
 
 void Scheduler::SweepQueue(absl::Time now) {

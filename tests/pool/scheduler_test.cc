@@ -396,6 +396,85 @@ TEST(Overload, TenTimesCapacityWastesAlmostNoWork) {
   }
 }
 
+// Twelve seconds of calls, each one of `kinds` at random.
+void Flood(Simulation& sim, const std::vector<Call>& kinds,
+           double calls_per_second) {
+  std::mt19937 random(1);
+  for (int i = 0; i < 12 * calls_per_second; ++i) {
+    sim.Submit(kinds[random() % kinds.size()]);
+    sim.RunFor(1000 / calls_per_second);
+  }
+  sim.RunUntilIdle();
+}
+
+// The share of calls like `kind` that succeeded, once the queue had filled.
+double Odds(const Simulation& sim, const Call& kind) {
+  double calls = 0, successes = 0;
+  for (size_t i = sim.calls().size() / 4; i < sim.calls().size(); ++i) {
+    if (sim.calls()[i].millis != kind.millis) continue;
+    ++calls;
+    successes += sim.calls()[i].succeeded();
+  }
+  return successes / calls;
+}
+
+TEST(Overload, NeitherCheapNorDearCallsAreShutOutOfAQueue) {
+  const struct {
+    const kernels::Kernel* kernel;
+    int cheap_millis, dear_millis, calls_per_second;
+    absl::Duration timeout;
+  } cases[] = {
+      {&kNarrow, 20, 100, 100, absl::Seconds(1)},
+      {&kNarrow, 10, 100, 100, absl::Seconds(1)},  // Cheap ones overtake.
+      {&kWide, 50, 200, 200, absl::Seconds(1)},
+      {&kWide, 50, 200, 200, absl::InfiniteDuration()},
+  };
+  for (const auto& [kernel, cheap_millis, dear_millis, rate, timeout] : cases) {
+    SCOPED_TRACE(::testing::Message() << cheap_millis << " ms, " << timeout);
+    Scheduler::Options options = Pool(1);
+    options.max_queue_time = absl::Seconds(1);
+    Simulation sim(options);
+    const Call cheap = {
+        .kernel = kernel, .millis = cheap_millis, .timeout = timeout};
+    Call dear = cheap;
+    dear.millis = dear_millis;
+    Flood(sim, {cheap, cheap, cheap, dear}, rate);
+    EXPECT_GT(Odds(sim, dear), Odds(sim, cheap) / 4);
+    EXPECT_GT(Odds(sim, cheap), Odds(sim, dear) / 4);
+  }
+}
+
+TEST(Overload, AdmittedCallsDoNotExpireAmongOtherKinds) {
+  Simulation sim(Pool(1));
+  std::vector<Call> kinds = {{&kNarrow, 20}, {&kWide, 70}, {&kOther, 200}};
+  for (Call& kind : kinds) kind.timeout = absl::Seconds(1);
+  Flood(sim, kinds, 150);
+  for (const Call& kind : kinds) EXPECT_GT(Odds(sim, kind), 0.05);
+  for (size_t i = sim.calls().size() / 4; i < sim.calls().size(); ++i) {
+    EXPECT_EQ(sim.calls()[i].started(), sim.calls()[i].succeeded()) << i;
+  }
+}
+
+TEST(Overload, RoomIsKeptForAMinuteAndOnlyForACallThatCouldUseIt) {
+  Simulation sim(Pool(1));
+  const auto submit = [&](int millis) {
+    return !RefusalOf(sim.Submit(
+        {.kernel = &kNarrow, .millis = millis, .timeout = absl::Seconds(1)}));
+  };
+  const auto burst = [&] {
+    sim.RunUntilIdle();
+    int admitted = 0;
+    while (submit(100)) ++admitted;
+    return admitted;
+  };
+  EXPECT_FALSE(submit(2000));
+  EXPECT_EQ(burst(), 8);
+  EXPECT_FALSE(submit(450));
+  EXPECT_EQ(burst(), 5);
+  sim.RunFor(60'000);
+  EXPECT_EQ(burst(), 8);
+}
+
 TEST(Overload, StallDoesNotTeachThePoolToRefuseForEver) {
   Simulation sim(Pool(1));
   sim.set_slowdown(500);

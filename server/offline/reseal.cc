@@ -15,6 +15,22 @@ namespace {
 using passwords::Key;
 using passwords::Keyring;
 
+// Some formats take any text as their salt. Such a hash may not be the same in
+// a table as in the column, and would then be stored wrong.
+absl::Status CheckFitsTable(std::string_view hash, const Row& row) {
+  if (hash.find_first_of("\t\r\n") != std::string_view::npos) {
+    return Refusal(Reason::kHashUnsupported,
+                   "the hash holds a tab or a line break, so only a login can "
+                   "unseal it");
+  }
+  if (row.id && hash.find('\\') != std::string_view::npos) {
+    return Refusal(Reason::kHashUnsupported,
+                   "the hash holds a backslash, which a database may take as "
+                   "an escape; convert it on a line with no id");
+  }
+  return absl::OkStatus();
+}
+
 // What the row should hold, sealed with `key` unless that is null.
 absl::StatusOr<std::string> Convert(const Row& row, const Keyring& keyring,
                                     const Key* key, size_t max_hash_length) {
@@ -30,6 +46,10 @@ absl::StatusOr<std::string> Convert(const Row& row, const Keyring& keyring,
     if (!parsed.ok()) return parsed.status();
   }
   if (opened->key == key) return std::string(formats::TrimStoredHash(row.hash));
+  if (opened->key == nullptr || key == nullptr) {
+    const absl::Status status = CheckFitsTable(opened->hash, row);
+    if (!status.ok()) return status;
+  }
 
   absl::StatusOr<std::string> stored = passwords::Seal(key, opened->hash);
   if (stored.ok() && max_hash_length != 0 && stored->size() > max_hash_length) {

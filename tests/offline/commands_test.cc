@@ -2,12 +2,15 @@
 
 #include <sstream>
 
+#include "absl/strings/str_cat.h"
 #include "gtest/gtest.h"
 #include "server/formats/policy.h"
 #include "server/offline/audit_report.h"
 #include "server/offline/ladder.h"
 #include "server/passwords/keyring.h"
+#include "server/passwords/seal.h"
 #include "server/passwords/strength.h"
+#include "tests/formats/checking.h"
 #include "tests/passwords/keys.h"
 
 namespace saltern::offline {
@@ -108,6 +111,32 @@ TEST_F(TableTest, ARowThatWouldOutgrowItsColumnStaysAsItIs) {
   EXPECT_TRUE(Has(outcome.err, "line 1 (id \\x1b[7): "));
 }
 
+TEST_F(TableTest, ABackslashIsConvertedOnlyOnALineWithNoId) {
+  const std::string hash = "$1$a\\b$" + std::string(22, '.');
+  const std::string sealed = Sealed(hash);
+  EXPECT_EQ(Pipe(Unseal, reseal_, sealed).out, hash + '\n');
+  for (const auto& [command, old] :
+       {std::pair(&Reseal, hash), std::pair(&Unseal, sealed)}) {
+    const Outcome outcome = Pipe(command, reseal_, "7\t" + old);
+    EXPECT_EQ(outcome.status, kIncomplete);
+    EXPECT_EQ(outcome.out, absl::StrCat("7\t", old, "\t", old, "\n"));
+    EXPECT_TRUE(Has(outcome.err, "backslash"));
+  }
+  keyring_.Write(KeyLine("b", kKeyB) + KeyLine("a", kKeyA));
+  EXPECT_TRUE(Has(Pipe(Reseal, reseal_, "7\t" + sealed).out, "\t$seal1$b$"));
+}
+
+TEST_F(TableTest, AnOpenedHashNeverAddsALineOrAColumn) {
+  const auto keyring = passwords::Keyring::Read(keyring_.path()).value();
+  for (const char* start : {"$1$a\tb$", "$1$a\rb$", "$1$a\nb$"}) {
+    const std::string sealed =
+        Seal(keyring.sealing_key(), start + std::string(22, '.')).value();
+    const Outcome outcome = Pipe(Unseal, reseal_, sealed);
+    EXPECT_EQ(outcome.status, kIncomplete);
+    EXPECT_EQ(outcome.out, sealed + '\n');
+  }
+}
+
 TEST_F(TableTest, OtherExportFormatsAreNamed) {
   const std::pair<std::string, std::string> cases[] = {
       {"7," + Bcrypt(), "CSV"},
@@ -202,12 +231,9 @@ TEST(Ladder, EachRungIsAValidPolicyAndStrongerThanTheLast) {
 }
 
 Outcome RunCalibrate(const CalibrateOptions& options) {
-  std::string error;
-  static const auto kernel_set =
-      kernels::KernelSet::Select(kernels::Isa::kPortable, error);
   return Pipe(
       [](const CalibrateOptions& given, const Streams& streams) {
-        return Calibrate(given, kernel_set.value(), streams);
+        return Calibrate(given, formats::Kernels(), streams);
       },
       options);
 }

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <utility>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/ascii.h"
@@ -27,23 +28,24 @@ absl::StatusOr<Key> ParseKey(const std::vector<absl::string_view>& words) {
         "expected ID BASE64KEY, as salternd keygen writes, and perhaps "
         "open-only");
   }
-  Key key{.id = std::string(words[0]), .open_only = words.size() == 3};
-  if (!IsKeyId(key.id)) {
-    Wipe(AsMutableBytes(key.id));
+  const std::string_view id(words[0].data(), words[0].size());
+  if (!IsKeyId(id)) {
     return absl::InvalidArgumentError(
         absl::StrCat("the id must be ", kKeyIdRule));
   }
   std::string decoded;
   const bool is_base64 = absl::Base64Unescape(words[1], &decoded);
-  key.secret = Secret::TakeFrom(decoded);
-  if (!is_base64 || key.secret.size() != kKeyBytes) {
+  Secret secret = Secret::TakeFrom(decoded);
+  if (!is_base64 || secret.size() != kKeyBytes) {
     return absl::InvalidArgumentError(
         absl::StrCat("the key must be ", kKeyBytes, " bytes in base64"));
   }
-  if (key.open_only && words[2] != "open-only") {
+  const bool open_only = words.size() == 3;
+  if (open_only && words[2] != "open-only") {
     return absl::InvalidArgumentError("only open-only may follow the key");
   }
-  return key;
+  Siv cipher(secret.bytes());
+  return Key{std::string(id), std::move(secret), std::move(cipher), open_only};
 }
 
 // Not through a stream, whose buffer would keep a copy of the keys.

@@ -10,11 +10,12 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "server/passwords/siv.h"
 #include "server/secret.h"
 
 namespace saltern::passwords {
 
-inline constexpr size_t kKeyBytes = 32;
+inline constexpr size_t kKeyBytes = Siv::kKeyBytes;
 
 // With the longest id, a sealed hash of the default policy has 120 characters.
 inline constexpr size_t kMaxKeyIdLength = 16;
@@ -26,6 +27,7 @@ bool IsKeyId(std::string_view text);
 struct Key {
   std::string id;
   Secret secret;
+  Siv cipher;  // Under `secret`.
   bool open_only = false;
 };
 

@@ -1,5 +1,6 @@
 #include "server/passwords/packing.h"
 
+#include <array>
 #include <charconv>
 #include <cstdint>
 #include <iterator>
@@ -11,6 +12,16 @@ constexpr std::string_view kBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
 constexpr std::string_view kDotBase64 =
     "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789./";
+
+// The value of a symbol of either alphabet. Any other character passes for
+// zero, and so fails Pack's round trip.
+constexpr auto kValues = [] {
+  std::array<uint8_t, 256> values{};
+  for (uint8_t value = 0; value < 64; ++value) {
+    values[kBase64[value]] = values[kDotBase64[value]] = value;
+  }
+  return values;
+}();
 
 // In a pattern, # is a decimal number and {N} is N symbols of the alphabet.
 struct Form {
@@ -147,10 +158,8 @@ std::optional<std::string> PackAs(uint32_t code, std::string_view text) {
     return true;
   };
   const auto symbol = [&] {
-    const size_t value =
-        text.empty() ? std::string_view::npos : form.alphabet.find(text[0]);
-    if (value == std::string_view::npos) return false;
-    bits.Put(value, 6);
+    if (text.empty()) return false;
+    bits.Put(kValues[static_cast<uint8_t>(text[0])], 6);
     text.remove_prefix(1);
     return true;
   };
@@ -163,7 +172,7 @@ std::optional<std::string> PackAs(uint32_t code, std::string_view text) {
 std::string Pack(std::string_view text) {
   for (uint32_t code = 1; code <= std::size(kForms); ++code) {
     // The round trip decides, so no odd spelling can be lost: leading zeroes,
-    // a number too large, or text after the end.
+    // a number too large, a stray character, or text after the end.
     const std::optional<std::string> packed = PackAs(code, text);
     if (packed && Unpack(*packed) == text) return *packed;
   }
@@ -178,6 +187,7 @@ std::optional<std::string> Unpack(std::string_view packed) {
 
   const Form& form = kForms[code - 1];
   std::string text;
+  text.reserve(form.pattern.size() + 2 * packed.size());
   const auto append = [&](const auto& part) {
     text += part;
     return true;

@@ -1,5 +1,8 @@
+// The keyring, packing and seals.
+
 #include <random>
 #include <set>
+#include <thread>
 
 #include "gtest/gtest.h"
 #include "server/passwords/keyring_file.h"
@@ -217,6 +220,17 @@ TEST(Seal, EqualHashesLookDifferent) {
   EXPECT_NE(one.substr(one.size() - 20), two.substr(two.size() - 20));
 }
 
+TEST(Seal, ThreadsMayShareAKey) {
+  const Keyring keyring = Keys(KeyLine("a", kKeyA));
+  const auto round_trips = [&](const std::string& hash) {
+    for (int i = 0; i < 2000; ++i) {
+      ASSERT_EQ(Open(keyring, Sealed(keyring, hash)).value().hash, hash);
+    }
+  };
+  const std::jthread other(round_trips, "{SSHA}other");
+  round_trips(kDefaultHash);
+}
+
 TEST(Seal, OpensInsideAColumnsPadding) {
   const Keyring keyring = Keys(KeyLine("a", kKeyA));
   const std::string padded = " " + Sealed(keyring, kDefaultHash) + "    \r\n";
@@ -229,6 +243,8 @@ TEST(Seal, NoChangedOrShortenedTextOpens) {
   // Of a length such that the last character has spare bits.
   const std::string sealed = Sealed(keyring, "{SSHA}odd");
   ASSERT_NE((sealed.size() - std::string("$seal1$a$").size()) % 4, 0);
+  EXPECT_FALSE(Open(keyring, sealed + '=').ok());
+  EXPECT_FALSE(Open(keyring, sealed + "==").ok());
   for (size_t i = std::string("$seal").size(); i < sealed.size(); ++i) {
     EXPECT_FALSE(Open(keyring, sealed.substr(0, i)).ok()) << i;
     for (char c = '!'; c <= '~'; ++c) {

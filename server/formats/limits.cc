@@ -4,6 +4,7 @@
 #include <initializer_list>
 
 #include "absl/strings/str_format.h"
+#include "kernels/hash/hash.h"
 #include "server/legacy/jobs.h"
 #include "server/refusal.h"
 
@@ -20,12 +21,6 @@ uint64_t Product(std::initializer_list<uint64_t> factors) {
 }
 
 uint64_t DivideUp(uint64_t a, uint64_t b) { return a / b + (a % b != 0); }
-
-size_t DigestBytes(kernels::HashFunction hash) {
-  using enum kernels::HashFunction;
-  if (hash == kSha1) return 20;
-  return hash == kSha256 || hash == kBlake256 || hash == kKeccak256 ? 32 : 64;
-}
 
 // Weighs valid parameters against each limit that applies to them.
 class CostCheck {
@@ -68,7 +63,7 @@ class CostCheck {
   }
 
   void operator()(const kernels::Pbkdf2Params& p) {
-    WeighPbkdf2(p.iterations, DigestBytes(p.hash));
+    WeighPbkdf2(p.iterations, kernels::DigestBytes(p.hash));
   }
   void operator()(const legacy::RarePbkdf2Params& p) {
     WeighPbkdf2(p.iterations, legacy::DigestBytes(p.digest));

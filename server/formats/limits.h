@@ -72,8 +72,7 @@ std::optional<std::string> FindSizeFault(const Params& params,
                                          const Limits& limits);
 
 // Takes any value in every field. OK means that NewJob may be called. Refuses
-// as PASSWORD_TOO_LONG, as BAD_PARAMETER if no flag would help, or else as
-// COST_LIMIT, naming the flag.
+// as PASSWORD_TOO_LONG, as BAD_PARAMETER, or as COST_LIMIT, naming the flag.
 absl::Status CheckLimits(const Params& params, const Sizes& sizes,
                          const Limits& limits);
 

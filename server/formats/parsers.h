@@ -1,7 +1,7 @@
 // The parsers behind the table in stored_hash.cc, a file for each family.
 //
-// Each reads a whole hash, after its row's tag, and fills in
-// all but `format`. ParseStoredHash checks ranges and sizes afterwards.
+// Each reads a whole hash, after its row's tag, and fills in all but `format`.
+// ParseStoredHash checks ranges and sizes afterwards.
 
 #ifndef SALTERN_SERVER_FORMATS_PARSERS_H_
 #define SALTERN_SERVER_FORMATS_PARSERS_H_

@@ -5,12 +5,12 @@
 #include <random>
 #include <type_traits>
 
-#include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "server/formats/new_job.h"
 #include "server/formats/policy.h"
 #include "server/secret.h"
 #include "tests/formats/checking.h"
+#include "tests/formats/random_policy.h"
 
 namespace saltern::formats {
 namespace {
@@ -274,35 +274,6 @@ TEST(Policies, PrintTheStandardStrings) {
   }
 }
 
-std::string RandomPolicy(std::mt19937& random) {
-  const auto pick = [&](std::initializer_list<const char*> names) {
-    return names.begin()[random() % names.size()];
-  };
-  const auto up_to = [&](uint32_t most) { return 1 + random() % most; };
-  switch (random() % 4) {
-    case 0:
-      return absl::StrFormat("argon2%s:m=%d,t=%d,p=%d", pick({"id", "i", "d"}),
-                             32 + up_to(99), up_to(3), up_to(4));
-    case 1:
-      return absl::StrFormat(
-          "scrypt:ln=%d,r=%d,p=%d,mixer=%s,hash=%s", up_to(5), up_to(9),
-          up_to(3), pick({"salsa", "salsa", "chacha", "salsa64"}),
-          pick({"sha256", "sha256", "sha512", "blake256", "blake512",
-                "skein512", "keccak256", "keccak512"}));
-    case 2:
-      return "bcrypt:cost=4";
-    default:
-      return absl::StrFormat("pbkdf2-sha%s:i=%d", pick({"256", "512"}),
-                             up_to(99));
-  }
-}
-
-std::string RandomBytes(std::mt19937& random, size_t size) {
-  std::string bytes(size, '\0');
-  for (char& byte : bytes) byte = static_cast<char>(random());
-  return bytes;
-}
-
 TEST(Policies, WhatIsPrintedIsReadBackAndVerifies) {
   std::mt19937 random(3);
   for (int i = 0; i < 200; ++i) {
@@ -317,7 +288,10 @@ TEST(Policies, WhatIsPrintedIsReadBackAndVerifies) {
                               digest.mutable_bytes()));
     const std::string stored = PrintHash(policy, AsBytes(salt), digest.bytes());
     SCOPED_TRACE(stored);
-    EXPECT_TRUE(ParseStoredHash(stored).value().params == policy);
+    const StoredHash parsed = ParseStoredHash(stored).value();
+    EXPECT_TRUE(parsed.params == policy);
+    EXPECT_EQ(parsed.salt, salt);
+    EXPECT_EQ(parsed.digest, AsText(digest.bytes()));
     EXPECT_EQ(Verdict(stored, password), "match");
     EXPECT_EQ(Verdict(stored, password + "x"), "mismatch");
 

@@ -41,8 +41,8 @@ std::string ExpectedFormat(const Vector& vector) {
   return vector.format;
 }
 
-// The cheapest matching row of each format, where one is cheap enough to be
-// hashed hundreds of times.
+// The cheapest salted, matching row of each format, where one is cheap enough
+// to be hashed hundreds of times.
 std::vector<Vector> CheapMatches() {
   constexpr double kMaxNanos = 10e6;
   std::map<std::string, std::pair<double, Vector>> best;
@@ -50,6 +50,7 @@ std::vector<Vector> CheapMatches() {
     if (!vector.match) continue;
     PasswordCheck check(*ParseStoredHash(vector.stored),
                         AsBytes(vector.password));
+    if (check.hash().salt.empty()) continue;
     const kernels::Needs needs = check.NewJob(Kernels())->needs();
     const double nanos =
         needs.units * needs.unit_weight * needs.kernel->unit_nanos(1);
@@ -217,18 +218,46 @@ TEST(Damage, TruncatedArgon2AndLdapNeverMatch) {
   }
 }
 
+std::string WithAnotherCharacter(std::string text, size_t at) {
+  text[at] = text[at] == '0' ? '1' : '0';  // A digit of every alphabet.
+  return text;
+}
+
 TEST(Damage, NoChangeToASaltOrDigestMatches) {
   std::mt19937 random(1);
   for (const Vector& vector : CheapMatches()) {
-    // Every format ends in at least this much salt and digest. The last
-    // character, which may have spare bits, is always among those changed.
-    const size_t end = vector.stored.find_last_not_of('=') + 1;
-    const size_t span = vector.format.starts_with("argon2") ? 17 : 24;
-    for (int i = 0; i < 12; ++i) {
-      std::string changed = vector.stored;
-      char& c = changed[end - 1 - (i == 0 ? 0 : random() % span)];
-      c = c == '0' ? '1' : '0';  // A digit of every alphabet.
-      EXPECT_NE(Verdict(changed, vector.password), "match") << changed;
+    const StoredHash original = *ParseStoredHash(vector.stored);
+    for (const auto field : {&StoredHash::salt, &StoredHash::digest}) {
+      std::vector<std::string> changes;
+      for (size_t at = 0; at < vector.stored.size(); ++at) {
+        const std::string text = WithAnotherCharacter(vector.stored, at);
+        const auto hash = ParseStoredHash(text);
+        if (hash.ok() && hash->params == original.params &&
+            *hash.*field != original.*field) {
+          changes.push_back(text);
+        }
+      }
+      ASSERT_FALSE(changes.empty()) << vector.where;
+      const size_t count = changes.size();
+      for (const size_t i : {size_t{0}, random() % count, count - 1}) {
+        EXPECT_NE(Verdict(changes[i], vector.password), "match") << changes[i];
+      }
+    }
+  }
+}
+
+// Or a change there could not stop a match.
+TEST(Damage, NoCharacterAfterTheParametersIsIgnored) {
+  for (const Vector& vector : Hashes()) {
+    const StoredHash original = *ParseStoredHash(vector.stored);
+    // Only named parameters can be spelt in two ways.
+    const size_t comma = vector.stored.find(',');
+    const size_t begin =
+        comma == std::string::npos ? 0 : vector.stored.find('$', comma);
+    for (size_t at = begin; at < vector.stored.size(); ++at) {
+      const std::string text = WithAnotherCharacter(vector.stored, at);
+      const auto hash = ParseStoredHash(text);
+      EXPECT_FALSE(hash.ok() && *hash == original) << text;
     }
   }
 }

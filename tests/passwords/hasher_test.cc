@@ -1,12 +1,16 @@
 #include "server/passwords/hasher.h"
 
 #include <future>
+#include <random>
+#include <set>
 
 #include "gtest/gtest.h"
 #include "server/formats/policy.h"
 #include "server/passwords/seal.h"
 #include "server/passwords/timer.h"
 #include "server/refusal.h"
+#include "tests/formats/checking.h"
+#include "tests/formats/random_policy.h"
 #include "tests/passwords/keys.h"
 
 namespace saltern::passwords {
@@ -14,6 +18,7 @@ namespace {
 
 using absl::Milliseconds;
 using absl::Seconds;
+using formats::Kernels;
 using testing::KeyLine;
 using testing::kKeyA;
 using testing::kKeyB;
@@ -25,15 +30,6 @@ constexpr char kPolicyStart[] = "$argon2id$v=19$m=64,t=2,p=1$";
 constexpr char kYescrypt[] =
     "$y$j75$hDEKbTHTgiElgxKdGu0iM.$mLdypCApR/KVyQ50HVnIvPXlxXAkqWtJ0JX4yvS74s4";
 constexpr char kYescryptPassword[] = "otter🦦key🔑";
-
-const kernels::KernelSet& Kernels() {
-  static const auto* const kernel_set = [] {
-    std::string error;
-    return new auto(
-        kernels::KernelSet::Select(kernels::Isa::kPortable, error).value());
-  }();
-  return *kernel_set;
-}
 
 Secret Password(std::string_view text) { return Secret(AsBytes(text)); }
 
@@ -117,18 +113,28 @@ class HasherTest : public ::testing::Test {
   std::unique_ptr<Hasher> hasher_;
 };
 
-TEST_F(HasherTest, EveryPolicyVerifiesItsOwnHashesAndLeavesThem) {
-  for (const char* policy : {kPolicy, "scrypt:ln=4,r=8,p=2", "bcrypt:cost=4",
-                             "pbkdf2-sha256:i=10", "pbkdf2-sha512:i=10"}) {
-    SCOPED_TRACE(policy);
-    Restart(policy);
-    const std::string hash = Hash("right").hash;
-    EXPECT_NE(hash, Hash("right").hash);
-    EXPECT_FALSE(Verify("wrong", hash).match);
-    const VerifyResult result = Verify("right", hash);
-    EXPECT_TRUE(result.match);
-    EXPECT_EQ(result.upgraded_hash, "");
+TEST_F(HasherTest, VerifyAcceptsWhatHashWritesAndLeavesItAsItIs) {
+  std::mt19937 random(1);
+  std::set<std::pair<std::string_view, bool>> kinds;
+  for (int i = 0; i < 80; ++i) {
+    const std::string policy = formats::RandomPolicy(random);
+    const std::string password = formats::RandomBytes(random, random() % 72);
+    for (const bool sealed : {false, true}) {
+      Restart(policy, sealed ? KeyLine("a", kKeyA) : "");
+      const std::string hash = Hash(password).hash;
+      SCOPED_TRACE(hash);
+      EXPECT_EQ(hash.starts_with("$seal1$a$"), sealed);
+      EXPECT_NE(hash, Hash(password).hash);
+      EXPECT_FALSE(Verify(password + 'x', hash).match);
+      const VerifyResult result = Verify(password, hash);
+      EXPECT_TRUE(result.match);
+      EXPECT_EQ(result.upgrade, Upgrade::kNotNeeded);
+      EXPECT_EQ(result.upgraded_hash, "");
+      kinds.emplace(result.format, sealed);
+    }
   }
+  // Three of Argon2, two of scrypt, bcrypt, and two of PBKDF2.
+  EXPECT_EQ(kinds.size(), 2 * 8);
 }
 
 TEST_F(HasherTest, StartUpFailsForAPolicyThatCannotRun) {

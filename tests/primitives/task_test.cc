@@ -9,9 +9,12 @@
 
 #include "kernels/workspace.h"
 #include "server/refusal.h"
+#include "tests/formats/checking.h"
 
 namespace saltern::primitives {
 namespace {
+
+using formats::Kernels;
 
 constexpr Limits kLimits = {.derive = {.argon2_work = 256,
                                        .scrypt_work = 256,
@@ -22,13 +25,6 @@ constexpr Limits kLimits = {.derive = {.argon2_work = 256,
 // Mostly small values, where requests are valid, and some at the edges.
 class TaskTest : public ::testing::Test {
  protected:
-  static const kernels::KernelSet& kernel_set() {
-    static std::string error;
-    static const auto set =
-        kernels::KernelSet::Select(kernels::HighestSupportedIsa(), error);
-    return set.value();
-  }
-
   uint32_t Below(uint32_t end) { return random_() % end; }
 
   uint32_t Number(uint32_t usual_end) {
@@ -86,7 +82,7 @@ TEST_F(TaskTest, PackedDigestsAreAcceptedExactlyWhenTheyDescribeTheBuffer) {
         packed.size() <= count * stride &&
         (count == 0 || (count - 1) * stride + length <= packed.size());
 
-    auto task = NewTask(kernel_set(), request, kLimits);
+    auto task = NewTask(Kernels(), request, kLimits);
     ASSERT_EQ(Run(task), valid) << task.status();
     if (!valid) continue;
     ++accepted;
@@ -102,9 +98,9 @@ TEST_F(TaskTest, PackedDigestsAreAcceptedExactlyWhenTheyDescribeTheBuffer) {
 TEST_F(TaskTest, AListOfMessagesIsBoundedToo) {
   DigestRequest request = {.messages =
                                std::vector<Bytes>(kLimits.digest_messages)};
-  EXPECT_TRUE(NewTask(kernel_set(), request, kLimits).ok());
+  EXPECT_TRUE(NewTask(Kernels(), request, kLimits).ok());
   request.messages.emplace_back();
-  EXPECT_EQ(ReasonOf(NewTask(kernel_set(), request, kLimits).status()),
+  EXPECT_EQ(ReasonOf(NewTask(Kernels(), request, kLimits).status()),
             Reason::kCostLimit);
 }
 
@@ -115,7 +111,7 @@ TEST_F(TaskTest, AnyDerivationIsRefusedOrRunsWithinTheLimits) {
     const std::vector<uint8_t> salt = Buffer(Below(40));
     const DeriveKeyRequest request = {AnyKdf(), {password, salt}, Number(100)};
 
-    auto task = NewTask(kernel_set(), request, kLimits);
+    auto task = NewTask(Kernels(), request, kLimits);
     if (!Run(task)) continue;
     ++accepted;
     ASSERT_EQ(task->output.size(), request.length);
@@ -135,13 +131,13 @@ TEST_F(TaskTest, AnyKeystreamIsRefusedOrUndoesItself) {
         static_cast<kernels::Cipher>(Below(2)), 4 * Below(7), key, nonce,
         uint64_t{Number(2)} << 32 | Number(2)};
 
-    auto task = NewTask(kernel_set(), KeystreamRequest{params, data}, kLimits);
+    auto task = NewTask(Kernels(), KeystreamRequest{params, data}, kLimits);
     if (!Run(task)) continue;
     ++accepted;
     const Bytes encrypted = task->output.bytes();
     ASSERT_TRUE(data.size() < 8 || AsText(encrypted) != AsText(data));
     auto back =
-        NewTask(kernel_set(), KeystreamRequest{params, encrypted}, kLimits);
+        NewTask(Kernels(), KeystreamRequest{params, encrypted}, kLimits);
     ASSERT_TRUE(Run(back));
     ASSERT_EQ(AsText(back->output.bytes()), AsText(data));
   }

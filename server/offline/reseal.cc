@@ -47,7 +47,7 @@ absl::StatusOr<std::string> Convert(const Row& row, const Keyring& keyring,
   }
   if (opened->key == key) return std::string(formats::TrimStoredHash(row.hash));
   if (opened->key == nullptr || key == nullptr) {
-    const absl::Status status = CheckFitsTable(opened->hash, row);
+    absl::Status status = CheckFitsTable(opened->hash, row);
     if (!status.ok()) return status;
   }
 

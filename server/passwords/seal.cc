@@ -38,7 +38,7 @@ absl::StatusOr<std::string> Seal(const Key* key, std::string_view hash) {
     return absl::InternalError("OpenSSL could not draw a nonce");
   }
   const std::string header = Header(*key);
-  const absl::Status status = key->cipher.Encrypt(
+  absl::Status status = key->cipher.Encrypt(
       {AsBytes(header), bytes.first(kNonceBytes)}, bytes.subspan(kNonceBytes));
   if (!status.ok()) return status;
   return header + Encode(Encoding::kBase64, bytes);

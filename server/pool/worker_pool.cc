@@ -6,6 +6,7 @@
 #include <condition_variable>
 #include <cstring>
 #include <mutex>
+#include <system_error>
 #include <thread>
 #include <utility>
 
@@ -42,11 +43,21 @@ class WorkerPool::Impl {
       warnings_.emplace_back(
           "no huge pages: memory-hard hashes will be slower");
     }
+  }
+
+  absl::Status StartWorkers(const Options& options) {
     for (int worker = 0; worker < options.workers; ++worker) {
-      threads_.emplace_back([this, worker] { Work(worker); });
+      try {
+        threads_.emplace_back([this, worker] { Work(worker); });
+      } catch (const std::system_error& error) {
+        return absl::ResourceExhaustedError(
+            absl::StrCat("cannot start thread ", worker + 1, " of ",
+                         options.workers, " (--workers): ", error.what()));
+      }
       pthread_setname_np(threads_.back().native_handle(), "saltern-worker");
       if (!options.cpus.empty()) Pin(worker, options.cpus[worker]);
     }
+    return absl::OkStatus();
   }
 
   // The pool is idle.
@@ -160,8 +171,11 @@ absl::StatusOr<std::unique_ptr<WorkerPool>> WorkerPool::Create(
                      " MiB (--memory): ", std::strerror(errno)));
   }
   if (options.memory_bytes > 0) mapping->Touch();
-  return std::unique_ptr<WorkerPool>(
-      new WorkerPool(std::make_unique<Impl>(options, *std::move(mapping))));
+  auto impl = std::make_unique<Impl>(options, *std::move(mapping));
+  if (absl::Status status = impl->StartWorkers(options); !status.ok()) {
+    return status;
+  }
+  return std::unique_ptr<WorkerPool>(new WorkerPool(std::move(impl)));
 }
 
 WorkerPool::WorkerPool(std::unique_ptr<Impl> impl) : impl_(std::move(impl)) {}

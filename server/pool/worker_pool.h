@@ -32,7 +32,7 @@ class WorkerPool {
   };
 
   // Maps and touches the memory and starts the workers. Fails with
-  // RESOURCE_EXHAUSTED if the mapping is refused.
+  // RESOURCE_EXHAUSTED if the mapping or a thread is refused.
   static absl::StatusOr<std::unique_ptr<WorkerPool>> Create(
       const Options& options);
 

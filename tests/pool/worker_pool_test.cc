@@ -178,5 +178,20 @@ TEST(WorkerPool, IdleWorkersStackIsZeroWhereKernelsRan) {
 }
 #endif
 
+TEST(WorkerPool, AThreadThatCannotStartIsAnErrorAndNoAbort) {
+  pthread_attr_t usual, impossible;
+  pthread_getattr_default_np(&usual);
+  pthread_attr_init(&impossible);
+  pthread_attr_setstacksize(&impossible, size_t{1} << 60);
+  ASSERT_EQ(pthread_setattr_default_np(&impossible), 0);
+  const absl::Status status = WorkerPool::Create({.workers = 2}).status();
+  pthread_setattr_default_np(&usual);
+  pthread_attr_destroy(&impossible);
+  pthread_attr_destroy(&usual);
+  EXPECT_TRUE(absl::IsResourceExhausted(status));
+  EXPECT_NE(status.message().find("thread 1 of 2 (--workers)"),
+            absl::string_view::npos);
+}
+
 }  // namespace
 }  // namespace saltern::pool

@@ -32,21 +32,34 @@ void DearestRefusal::Note(const Task& task) {
   const absl::Duration alone = task.cost.alone();
   // No room would help a task that is too long for its deadline.
   if (task.submitted + alone > task.submission.patience.deadline) return;
-  if (alone < CostAt(task.submitted)) return;
+  if (task.submitted < until_ && alone < cost_.alone()) return;
   cost_ = task.cost;
   until_ = task.submitted + kRefusalMemory;
 }
 
-absl::Duration DearestRefusal::CostAt(absl::Time now) const {
-  return now < until_ ? cost_.alone() : absl::ZeroDuration();
+void DearestRefusal::Forget(absl::Time now) {
+  until_ = absl::InfinitePast();
+  had_room_ = now;
+}
+
+absl::Duration DearestRefusal::CostFor(const Task& task,
+                                       absl::Duration max_queue_time) const {
+  const absl::Time now = task.submitted;
+  const absl::Duration patience = HasDeadline(task)
+                                      ? task.submission.patience.deadline - now
+                                      : max_queue_time;
+  const bool overloaded = now < until_ && now - had_room_ > patience;
+  return overloaded ? cost_.alone() : absl::ZeroDuration();
 }
 
 void Forecast::Add(const Task& other) {
   if (other.answered() || other.group.priority > task_.group.priority) return;
   const absl::Duration work = other.cost.share() * other.fraction_left();
   const absl::Duration alone = other.time_left();
+  const bool queued = other.worker < 0;
+  any_queued_ |= queued;
   // Under overload, what has a queue now will go on arriving.
-  const bool lasts = overloaded() && other.worker < 0;
+  const bool lasts = overloaded() && queued;
   Group group = other.group;
   group.express = false;
   // Passwords leave primitives the same turns however many groups they form.

@@ -12,28 +12,38 @@
 
 namespace saltern::pool {
 
-// The dearest task that a Forecast refused in the last minute for want of room.
-// While there is one, the pool takes itself to be overloaded.
+// The dearest task that a Forecast refused for want of room, in the last minute
+// and since the pool last had room.
 class DearestRefusal {
  public:
   void Note(const Task& task);
-  // Its time alone, or zero if there is none.
-  absl::Duration CostAt(absl::Time now) const;
+  // A task has found room, so any overload is over.
+  void Forget(absl::Time now);
+
+  // Its time alone, if `task` should leave room for it. Zero if there is none,
+  // or if the pool had room more recently than `task` is willing to wait: that
+  // is only a burst, which may use the whole queue.
+  absl::Duration CostFor(const Task& task, absl::Duration max_queue_time) const;
 
  private:
   Cost cost_;
   absl::Time until_ = absl::InfinitePast();
+  absl::Time had_room_ = absl::InfinitePast();
 };
 
 // Adds up the work that stands between a new task and its end.
 class Forecast {
  public:
-  // `dearest_refused` is a result of DearestRefusal::CostAt.
+  // `dearest_refused` is a result of DearestRefusal::CostFor. Unless it is
+  // zero, the pool is taken to be overloaded.
   Forecast(const Task& task, int workers, absl::Duration dearest_refused)
       : task_(task), workers_(workers), dearest_refused_(dearest_refused) {}
 
   // Counts a task that is queued or running.
   void Add(const Task& other);
+
+  // Whether the task would start at once, and none that it competes with waits.
+  bool HasRoom() const { return !any_queued_ && HasSeat(); }
 
   // Whether the task is worth queueing.
   absl::Status Check(absl::Duration max_queue_time) const;
@@ -65,6 +75,8 @@ class Forecast {
   const Task& task_;
   const int workers_;
   const absl::Duration dearest_refused_;
+
+  bool any_queued_ = false;
 
   // The others in its own group: how many, and the workers that they fill.
   int peers_ = 0;

@@ -93,13 +93,14 @@ absl::Status Scheduler::Admit(const Task& task) {
 
   DearestRefusal& refused = refused_[static_cast<int>(task.group.priority)];
   Forecast forecast(task, static_cast<int>(workers_.size()),
-                    refused.CostAt(task.submitted));
+                    refused.CostFor(task, options_.max_queue_time));
   if (queue_.size() >= static_cast<size_t>(FreeWorkers())) {
     for (const Task& other : queue_) forecast.Add(other);
     for (const Worker& worker : workers_) {
       for (const Task& other : worker.tasks) forecast.Add(other);
     }
   }
+  if (forecast.HasRoom()) refused.Forget(task.submitted);
   absl::Status status = forecast.Check(options_.max_queue_time);
   if (!status.ok()) refused.Note(task);
   return status;

@@ -5,6 +5,7 @@
 #include <gtest/gtest.h>
 
 #include <random>
+#include <tuple>
 
 #include "server/refusal.h"
 #include "tests/kernels/harness.h"
@@ -428,6 +429,7 @@ TEST(Overload, NeitherCheapNorDearCallsAreShutOutOfAQueue) {
       {&kNarrow, 10, 100, 100, absl::Seconds(1)},  // Cheap ones overtake.
       {&kWide, 50, 200, 200, absl::Seconds(1)},
       {&kWide, 50, 200, 200, absl::InfiniteDuration()},
+      {&kWide, 50, 400, 40, absl::Seconds(1)},  // Barely overloaded.
   };
   for (const auto& [kernel, cheap_millis, dear_millis, rate, timeout] : cases) {
     SCOPED_TRACE(::testing::Message() << cheap_millis << " ms, " << timeout);
@@ -455,24 +457,48 @@ TEST(Overload, AdmittedCallsDoNotExpireAmongOtherKinds) {
   }
 }
 
+// Whether a call with a deadline of one second is admitted.
+bool Admits(Simulation& sim, int millis) {
+  return !RefusalOf(sim.Submit(
+      {.kernel = &kNarrow, .millis = millis, .timeout = absl::Seconds(1)}));
+}
+
+// Submits calls of 100 ms until one is refused, and counts the rest.
+int Fill(Simulation& sim) {
+  int admitted = 0;
+  while (Admits(sim, 100)) ++admitted;
+  return admitted;
+}
+
 TEST(Overload, RoomIsKeptForAMinuteAndOnlyForACallThatCouldUseIt) {
-  Simulation sim(Pool(1));
-  const auto submit = [&](int millis) {
-    return !RefusalOf(sim.Submit(
-        {.kernel = &kNarrow, .millis = millis, .timeout = absl::Seconds(1)}));
-  };
-  const auto burst = [&] {
+  for (const auto& [refused_millis, seconds, has_room] :
+       {std::tuple{450, 50, true}, {450, 70, false}, {2000, 50, false}}) {
+    Simulation sim(Pool(1));
+    Fill(sim);
+    EXPECT_FALSE(Admits(sim, refused_millis));
+    for (int i = 0; i < seconds * 10; ++i) {
+      Fill(sim);
+      sim.RunFor(100);
+    }
+    EXPECT_EQ(Admits(sim, 450), has_room) << refused_millis << ", " << seconds;
     sim.RunUntilIdle();
-    int admitted = 0;
-    while (submit(100)) ++admitted;
-    return admitted;
-  };
-  EXPECT_FALSE(submit(2000));
-  EXPECT_EQ(burst(), 8);
-  EXPECT_FALSE(submit(450));
-  EXPECT_EQ(burst(), 5);
-  sim.RunFor(60'000);
-  EXPECT_EQ(burst(), 8);
+  }
+}
+
+TEST(Overload, ADearRefusalShortensNeitherItsOwnBurstNorTheNextQueue) {
+  Simulation sim(Pool(1));
+  for (int i = 0; i < 3; ++i) EXPECT_TRUE(Admits(sim, 100));
+  EXPECT_FALSE(Admits(sim, 900));
+  EXPECT_EQ(Fill(sim), 5);
+  sim.RunUntilIdle();
+
+  // A queue that outlasts the deadline, and that the pool can just serve.
+  for (int i = 0; i < 5; ++i) EXPECT_TRUE(Admits(sim, 100));
+  for (int i = 0; i < 20; ++i) {
+    sim.RunFor(101);
+    EXPECT_TRUE(Admits(sim, 100)) << i;
+  }
+  sim.RunUntilIdle();
 }
 
 TEST(Overload, StallDoesNotTeachThePoolToRefuseForEver) {

@@ -37,13 +37,17 @@ def _compiled():
     return message_factory.GetMessages(files), methods
 
 
+def messages(name):
+    """The classes of a method's request and response."""
+    classes, methods = _compiled()
+    _, method = methods[name]
+    return [classes[full[1:]] for full in (method.input_type, method.output_type)]
+
+
 def request_types():
     """The descriptor of each method's request, by the method's name."""
-    classes, methods = _compiled()
-    return {
-        name: classes[method.input_type.lstrip(".")].DESCRIPTOR
-        for name, (_, method) in methods.items()
-    }
+    _, methods = _compiled()
+    return {name: messages(name)[0].DESCRIPTOR for name in methods}
 
 
 class Client:
@@ -88,12 +92,9 @@ class Client:
         return health_name(self.call("Check", service=service))
 
     def _prepare(self, name, fields):
-        classes, methods = _compiled()
+        _, methods = _compiled()
         path, method = methods[name]
-        request, response = (
-            classes[type_name.lstrip(".")]
-            for type_name in (method.input_type, method.output_type)
-        )
+        request, response = messages(name)
         channel = self.channel
         kind = channel.unary_stream if method.server_streaming else channel.unary_unary
         stub = kind(path, request.SerializeToString, response.FromString)

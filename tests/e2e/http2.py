@@ -18,9 +18,15 @@ class Connection:
     """Carries one call, whose request must fit one frame."""
 
     def __init__(self, address):
-        host, port = address.rsplit(":", 1)
-        self._socket = socket.create_connection((host, port), PATIENCE)
-        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.body = b""  # Of the reply.
+        host, place = address.rsplit(":", 1)
+        if host == "unix":
+            self._socket = socket.socket(socket.AF_UNIX)
+            self._socket.settimeout(PATIENCE)
+            self._socket.connect(place)
+        else:
+            self._socket = socket.create_connection((host, place), PATIENCE)
+            self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self._in = self._socket.makefile("rb")
         self._socket.sendall(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
         self.send(SETTINGS)
@@ -41,11 +47,16 @@ class Connection:
     def receive(self):
         """The next frame's kind and flags."""
         size, kind, flags, _ = struct.unpack(">IBBI", b"\0" + self._in.read(9))
-        self._in.read(size)
+        payload = self._in.read(size)
+        if kind == DATA:
+            self.body += payload
         return kind, flags
 
     def call(self, path, data, headers=None):
-        """The reply's HEADERS and DATA frames, by their kinds."""
+        self.begin(path, headers)
+        return self.finish(data)
+
+    def begin(self, path, headers=None):
         fields = {
             ":method": "POST",
             ":scheme": "http",
@@ -60,8 +71,10 @@ class Connection:
             for name, value in fields.items()
         )
         self.send(HEADERS, END_HEADERS, block.encode(), stream=1)
-        self.send(DATA, END_STREAM, data, stream=1)
 
+    def finish(self, data=b""):
+        """The reply's HEADERS and DATA frames, by their kinds."""
+        self.send(DATA, END_STREAM, data, stream=1)
         reply = []
         while True:
             kind, flags = self.receive()

@@ -1,11 +1,13 @@
 """What a dump of the daemon's memory would show."""
 
+import base64
 import os
+import random
 import re
 from pathlib import Path
 
 import pytest
-from harness import read_vectors, wait_until
+from harness import read_vectors, replace_file, wait_until
 
 pytestmark = pytest.mark.skipif(
     os.geteuid() != 0, reason="only root can read the daemon's memory"
@@ -55,3 +57,20 @@ def test_no_password_stays_in_memory(start_daemon):
         for pad in (0x00, 0x36, 0x5C):  # HMAC's.
             assert bytes(byte ^ pad for byte in form) not in memory, (form, pad)
     assert key not in memory
+
+
+def test_no_retired_pepper_key_stays_in_memory(start_daemon, tmp_path):
+    old, new = (random.Random(seed).randbytes(32) for seed in (1, 2))
+    keyring = tmp_path / "keyring"
+    replace_file(keyring, b"old " + base64.b64encode(old))
+    daemon = start_daemon(f"--keyring={keyring}")
+    client = daemon.client
+    assert client.Verify(password="x", hash=client.Hash(password="x").hash).match
+    replace_file(keyring, b"new " + base64.b64encode(new))
+    wait_until(lambda: client.Hash(password="x").hash.startswith("$seal1$new$"))
+
+    memory = writable_memory(daemon)
+    assert new in memory
+    # Each half is the first round key of one of AES-SIV's two schedules.
+    for form in (old[:16], old[16:], base64.b64encode(old)[16:32]):
+        assert memory.count(form) == 0, form

@@ -16,15 +16,19 @@ import time
 from pathlib import Path
 
 import grpc
+import http2
 import raw_vectors
-from api import Client, Failure
+from api import Client, Failure, messages
 from certificates import Authority
-from harness import read_vectors, replace_file
+from harness import read_vectors, replace_file, wait_until
 
 SECONDS = float(os.environ.get("SALTERN_SOAK_SECONDS", "4"))
+LONG = SECONDS >= 60
 STORED = read_vectors("stored-hashes.jsonl")
 RAW = [row for row in raw_vectors.ROWS if raw_vectors.memory_bytes(row) <= 16 << 20]
 BURST = 24
+VERIFY = "/saltern.v1.PasswordService/Verify"
+TLS_RELOADED = "reloaded the TLS files"
 
 
 class Soak:
@@ -43,6 +47,8 @@ class Soak:
             "--max_queue_time=10m",
             *self.authority.server_flags(folder),
         )
+        with Client(f"unix:{socket_path}") as client:
+            self.first_hash = client.Hash(password="right").hash
         self.over = threading.Event()
         self.counts = collections.Counter()
 
@@ -70,7 +76,7 @@ class Soak:
                 calls.append((call, row, password, timeout))
             time.sleep(rng.uniform(0, 0.02))
             if rng.random() < 0.1:
-                self.counts["dropped connections"] += 1
+                self.counts["closed channels"] += 1
                 return
             for call, *_ in calls:
                 if rng.random() < 0.15:
@@ -133,12 +139,55 @@ class Soak:
                 self.over.wait(rng.uniform(0, 0.1))
         self.counts["slow peers"] += 1
 
+    def trickle(self, rng):
+        """A login that arrives in pieces, with a hash from before any reload."""
+        password = rng.choice(["right", "wrong"])
+        request, response = messages("Verify")
+        data = http2.message(
+            request(password=password, hash=self.first_hash).SerializeToString()
+        )
+        with http2.Connection(f"unix:{self.socket_path}") as connection:
+            connection.begin(VERIFY)
+            while data:
+                size = rng.randint(1, 20)
+                connection.send(http2.DATA, payload=data[:size], stream=1)
+                data = data[size:]
+                self.over.wait(rng.uniform(0, 0.1))
+            assert http2.DATA in connection.finish()
+        assert response.FromString(connection.body[5:]).match == (password == "right")
+        self.counts["slow logins"] += 1
+
+    def vanish(self, rng):
+        """A peer that goes without a word, during its request or after it."""
+        request, _ = messages("Verify")
+        stored = rng.choice(STORED)["stored"]
+        data = http2.message(request(password="x", hash=stored).SerializeToString())
+        with http2.Connection(f"unix:{self.socket_path}") as connection:
+            connection.begin(VERIFY)
+            if rng.random() < 0.5:
+                connection.send(http2.DATA, http2.END_STREAM, data, stream=1)
+            else:
+                connection.send(http2.DATA, payload=data[:-1], stream=1)
+            self.over.wait(rng.uniform(0, 0.05))
+        self.counts["dropped connections"] += 1
+        self.over.wait(0.2)
+
     def reload(self, _rng):
-        self.counts["reloads"] += 1
-        self.write_keyring(self.counts["reloads"])
+        turn = self.counts["reloads"] + 1
+        certificates = self.daemon.log.count(TLS_RELOADED)
+        self.write_keyring(turn)
         identity = self.authority.issue()
         replace_file(self.folder / "tls.key", identity.key)
         replace_file(self.folder / "tls.crt", identity.certificate)
+        sealing = {"key_id": str(turn % 3), "role": "seal"}
+        wait_until(
+            lambda: (
+                self.daemon.log.count(TLS_RELOADED) > certificates
+                and sealing in self.daemon.metrics().labels("saltern_key_info")
+            ),
+            "the new keyring and certificate",
+        )
+        self.counts["reloads"] = turn
         self.over.wait(2)
 
     def repeat(self, action, seed):
@@ -155,19 +204,19 @@ class Soak:
         return {
             "MiB": resident / 2**20,
             "threads": len(list((process / "task").iterdir())),
-            # The daemon hides these from all but root.
-            "descriptors": len(list((process / "fd").iterdir()))
-            if os.geteuid() == 0
-            else 0,
+            "descriptors": len(list((process / "fd").iterdir())),
         }
 
 
 def test_no_wrong_answer_and_no_growth(start_daemon, tmp_path, socket_path):
+    assert not LONG or os.geteuid() == 0, "only root can count the descriptors"
     soak = Soak(start_daemon, tmp_path, socket_path)
     actions = [soak.log_in] * 3 + [
         soak.register,
         soak.use_primitives,
         soak.dawdle,
+        soak.trickle,
+        soak.vanish,
         soak.reload,
     ]
     samples = []
@@ -185,23 +234,24 @@ def test_no_wrong_answer_and_no_growth(start_daemon, tmp_path, socket_path):
             )
         )
         while len(samples) < 40 and not soak.over.wait(SECONDS / 40):
-            samples.append(soak.usage())
+            samples.append(soak.usage() if LONG else None)
         soak.over.set()
         for run in runs:
             run.result()
         assert idle.health() == "SERVING"
-    assert (
-        soak.counts["logins"]
-        and soak.counts["primitives"]
-        and soak.counts["new hashes"]
-    )
+    print(dict(soak.counts))
+    happened = set(+soak.counts)
+    assert happened >= {"logins", "new hashes", "primitives", "reloads"}
+    assert happened >= {"slow peers", "slow logins", "dropped connections"}
+    if not LONG:
+        return
+    assert happened >= {"cancelled", "late", "closed channels", "upgrades"}
 
     # The first quarter warms up. A leak would lift even the least of the last.
-    print(dict(soak.counts))
     for name, slack in {"MiB": 2, "threads": 0, "descriptors": 0}.items():
         early = [sample[name] for sample in samples[10:20]]
         late = [sample[name] for sample in samples[30:]]
         print(
             f"{name}: {min(early):.0f} to {max(early):.0f}, then {min(late):.0f} to {max(late):.0f}"
         )
-        assert SECONDS < 60 or min(late) <= max(early) + slack, name
+        assert min(late) <= max(early) + slack, name

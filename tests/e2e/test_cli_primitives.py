@@ -4,6 +4,7 @@ import contextlib
 import hashlib
 import os
 import random
+import signal
 import subprocess
 
 import pytest
@@ -154,12 +155,15 @@ def test_neighbours_of_hex_digits_are_not_digits(daemon, neighbour):
     assert "line 2" in error(daemon, "digest", "sha256", "--hex_lines", stdin=text)
 
 
-def test_hex_line_may_fill_a_call_and_no_more(small):
+@pytest.mark.parametrize(("mark", "ending"), [("", "\n"), ("\ufeff", "\r\n")])
+def test_hex_line_may_fill_a_call_and_no_more(small, mark, ending):
     command = "digest", "sha256", "--hex_lines"
-    messages = [b"a", DATA[: CALL_BYTES - 4], b"b", DATA[: CALL_BYTES - 4]]
-    text = "\n".join(message.hex() for message in messages).encode()
+    full = DATA[: CALL_BYTES - 4]
+    messages = [full, b"a", full, b"b", full]
+    text = (mark + ending.join(message.hex() for message in messages)).encode()
     assert output(small, *command, stdin=text) == sha256_lines(messages)
-    assert "a line of over" in error(small, *command, stdin=text + b"00")
+    assert "line 5 is over" in error(small, *command, stdin=text + b"00")
+    assert "a line of over" in error(small, *command, stdin=text + b"00" * 100)
 
 
 def test_calls_before_a_failure_are_written_in_order(small):
@@ -169,6 +173,28 @@ def test_calls_before_a_failure_are_written_in_order(small):
     assert result.stdout == sha256_lines(
         data[at : at + 64] for at in range(0, 9 * CALL_BYTES, 64)
     )
+
+
+@pytest.mark.parametrize("leaver", ["reader", "server"])
+def test_endless_input_ends_when_either_side_leaves(
+    start_daemon, client, key_file, leaver
+):
+    daemon = start_daemon("--max_request_size=16KiB")
+    command = ["keystream", "chacha", key_file, "--nonce_hex=" + "00" * 8, "/dev/zero"]
+    with subprocess.Popen(
+        [SALTERN, *command], stdout=subprocess.PIPE, env=environment(daemon)
+    ) as process:
+        written = process.stdout.read(1)
+        if leaver == "reader":
+            process.stdout.close()
+        else:
+            daemon.kill()
+            written += process.stdout.read()
+        assert process.wait(PATIENCE) == (-signal.SIGPIPE if leaver == "reader" else 2)
+    one_call = client.ApplyKeystream(
+        cipher="CIPHER_CHACHA", key=KEY, nonce=bytes(8), data=bytes(len(written))
+    )
+    assert written == one_call.data
 
 
 @pytest.fixture

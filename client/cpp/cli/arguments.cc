@@ -58,8 +58,9 @@ std::optional<std::string> Arguments::Hex(const std::string& name) {
   const std::optional<std::string> text = Text(name);
   if (!text) return std::nullopt;
   std::string bytes;
-  if (!FromHex(*text, bytes))
+  if (!FromHex(*text, bytes)) {
     Fail("--" + name + " must be pairs of hex digits");
+  }
   return bytes;
 }
 

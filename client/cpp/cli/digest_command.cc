@@ -64,7 +64,7 @@ class Digester {
   }
 
   absl::Status Lines(Input& input) const {
-    const size_t line_limit = 2 * (limits_.data_bytes - kFramingBytes);
+    const size_t message_limit = limits_.data_bytes - kFramingBytes;
     size_t line_number = 0;
     // What did not fit in one call starts the next.
     std::string message;
@@ -77,13 +77,18 @@ class Digester {
           room_bytes -= message.size() + kFramingBytes;
           request.add_messages(std::exchange(message, {}));
         }
-        const auto line = input.ReadLine(line_limit);
+        const auto line = input.ReadLine(2 * message_limit + kEditorBytes);
         if (!line.ok()) return line.status();
         if (!*line) break;
         ++line_number;
         if (!FromHex(Trimmed(**line), message)) {
           return absl::InvalidArgumentError(absl::StrCat(
               "line ", line_number, " is not pairs of hex digits"));
+        }
+        if (message.size() > message_limit) {
+          return absl::InvalidArgumentError(
+              absl::StrCat("line ", line_number, " is over the ", message_limit,
+                           " bytes that fit in one call"));
         }
       }
       return request.messages().empty() ? Call() : CallFor(std::move(request));

@@ -93,7 +93,7 @@ absl::StatusOr<size_t> Input::ReadSome(std::span<char> space) {
 absl::StatusOr<std::string> ReadSmallFile(const std::string& path,
                                           const std::string& label,
                                           size_t limit_bytes) {
-  const size_t too_many = limit_bytes + 8;
+  const size_t too_many = limit_bytes + kEditorBytes;
   absl::StatusOr<std::string> bytes = Input(path, label).Read(too_many);
   if (!bytes.ok() || bytes->size() < too_many) return bytes;
   const ScopedWipe wipe(*bytes);

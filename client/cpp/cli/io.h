@@ -14,6 +14,9 @@
 
 namespace saltern::cli {
 
+// Room for what an editor adds to a text: a byte-order mark and a line ending.
+inline constexpr size_t kEditorBytes = 8;
+
 // Reads in bounded pieces, and leaves no copy of them behind.
 class Input {
  public:
@@ -51,9 +54,9 @@ class Input {
   std::string_view unread_lines_;
 };
 
-// All of a salt, secret, key or password, which the caller wipes. It reads a
-// little over `limit_bytes`, for a byte-order mark and a line ending, and
-// leaves the exact check to whoever takes the value.
+// All of a salt, secret, key or password, which the caller wipes. It reads up
+// to kEditorBytes over `limit_bytes`, and leaves the exact check to whoever
+// takes the value.
 absl::StatusOr<std::string> ReadSmallFile(const std::string& path,
                                           const std::string& label,
                                           size_t limit_bytes);

@@ -76,7 +76,8 @@ def test_node(checkout, tmp_path, source):
         # npm cannot install a repository's subfolder.
         commit = run("git", "rev-parse", "HEAD", cwd=checkout).strip()
         package = f"git+file://{checkout}#{commit}&path:/client/node"
-        allowed = f'onlyBuiltDependencies: ["@saltern/client@{package}"]'
+        builds = f'"@saltern/client@{package}": true, protobufjs: false'
+        allowed = f"allowBuilds: {{{builds}}}"
         (tmp_path / "pnpm-workspace.yaml").write_text(allowed)
         install = ["npx", "--yes", "pnpm@10.34.11", "add", "--store-dir=store"]
     else:

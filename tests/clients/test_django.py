@@ -21,7 +21,7 @@ from django.core import mail, management
 from django.core.exceptions import ImproperlyConfigured
 from django.db import connections
 from django.test import Client, override_settings
-from harness import run_salternd
+from harness import ROOT, run_salternd
 from postgres import postgres
 
 STOCK_HASHERS = django.conf.global_settings.PASSWORD_HASHERS
@@ -203,7 +203,7 @@ def test_async_login_goes_through_saltern():
     assert row().startswith("argon2$")
 
 
-def test_sealed_row_fits_the_column_and_unseals_for_stock_django(start_daemon, keyring):
+def test_sealed_row_fits_the_column(start_daemon, keyring):
     with using(start_daemon(keyring, *DEFAULT_POLICY)):
         assert log_in()
         sealed = row()
@@ -213,9 +213,33 @@ def test_sealed_row_fits_the_column_and_unseals_for_stock_django(start_daemon, k
         assert hashers.identify_hasher(sealed).safe_summary(sealed) == {
             "algorithm": "seal1"
         }
-    unsealed = run_salternd("unseal", keyring, stdin=sealed).stdout.strip()
-    with override_settings(PASSWORD_HASHERS=STOCK_HASHERS):
-        assert hashers.check_password("ann-pw", "argon2" + unsealed)
+
+
+@pytest.mark.parametrize("policy", ["argon2id:m=256,t=1,p=1", "bcrypt:cost=4"])
+def test_manuals_steps_give_a_sealed_table_back_to_stock_django(
+    start_daemon, keyring, policy
+):
+    def convert(command):
+        for user in users():
+            result = run_salternd(command, keyring, stdin=user.password)
+            assert result.returncode == 0
+            users().filter(pk=user.pk).update(password=result.stdout.strip())
+
+    with using(start_daemon(keyring, f"--policy={policy}")):
+        assert log_in()
+        convert("reseal")
+        assert row("ann").startswith("$seal") and row("bob").startswith("$seal")
+        convert("unseal")
+        assert hashers.check_password("ann-pw", row())
+    manual = (ROOT / "docs/django.md").read_text()
+    prefixing = manual.rpartition("```python")[2].partition("```")[0]
+    for _ in range(2):
+        management.call_command("shell", command=prefixing)
+    with override_settings(
+        PASSWORD_HASHERS=[*STOCK_HASHERS, f"{hashers.__name__}.BCryptPasswordHasher"],
+    ):
+        assert hashers.check_password("ann-pw", row("ann"))
+        assert hashers.check_password("bob-pw", row("bob"))
 
 
 @pytest.mark.parametrize("sealed", [False, True])

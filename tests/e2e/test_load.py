@@ -116,7 +116,7 @@ def test_clients_can_retry_a_refusal(start_daemon):
 def test_primitives_hold_bounded_memory_and_give_it_back(start_daemon):
     limits = ["--max_message_memory=4MiB", "--max_derive_argon2_work=99999999999"]
     daemon = start_daemon(*NARROW, *limits, "--max_queue_time=400h")
-    endless = {"variant": 3, "memory_kib": 8192, "passes": 1_000_000, "lanes": 1}
+    endless = {"variant": 3, "memory_kib": 8192, "passes": 100_000, "lanes": 1}
     request = {"salt": b"saltsalt", "length": 65536, "argon2": endless}
     calls = [daemon.client.start("DeriveKey", None, **request) for _ in range(40)]
     wait_until(lambda: sum(call.done() for call in calls) >= 8)

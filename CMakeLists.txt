@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(saltern VERSION 0.1.0 LANGUAGES C CXX
+project(saltern VERSION 0.1.1 LANGUAGES C CXX
         DESCRIPTION "Password hashing daemon")
 
 option(SALTERN_DAEMON "Build salternd and saltern, which need gRPC" ON)

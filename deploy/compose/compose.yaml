@@ -6,7 +6,7 @@ name: saltern
 services:
   saltern:
     build: ../..
-    image: saltern:0.1.0
+    image: saltern:0.1.1
     pull_policy: build
     command:
       - --listen=0.0.0.0:50051

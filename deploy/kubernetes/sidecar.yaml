@@ -23,7 +23,7 @@ spec:
       # Saltern: it is serving before the app starts, and stops after the app.
       initContainers:
         - name: saltern
-          image: saltern:0.1.0
+          image: saltern:0.1.1
           restartPolicy: Always
           args:
             - --listen=unix:/run/saltern/saltern.sock

@@ -58,6 +58,7 @@ void HashKeys(const uint8_t* const* keys, size_t count, uint8_t* digests) {
 
 template <typename Ripemd>
 [[gnu::noinline]] void RipemdBatch(const uint8_t* inputs, uint8_t* digests) {
+  AlignSpills<typename Ripemd::V>();
   Rows<Ripemd, 8> message;
   Gather<8>(message, [&](int i) SALTERN_INLINE_LAMBDA {
     return inputs + i * kSha256Bytes;

@@ -9,6 +9,7 @@
 
 #include "kernels/hash/sha1.h"
 #include "kernels/hash/sha2.h"
+#include "kernels/simd/align_spills.h"
 #include "kernels/simd/sha_instructions.h"
 
 namespace saltern::kernels::SALTERN_ISA {
@@ -81,6 +82,7 @@ struct VectorEngine {
 
   SALTERN_INLINE static void Compress(State<VectorEngine>& state,
                                       Block<VectorEngine>& block) {
+    AlignSpills<V>();
     Sha::Compress(state.v[0], block.v[0]);
   }
 };

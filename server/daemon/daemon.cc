@@ -15,12 +15,11 @@
 #include "server/metrics/metrics.h"
 #include "server/pool/host.h"
 #include "server/rpc/library_logs.h"
+#include "server/rpc/pacemaker.h"
 #include "server/rpc/socket_claim.h"
 
 namespace saltern::daemon {
 namespace {
-
-constexpr absl::Duration kTlsPollInterval = absl::Seconds(1);
 
 // A call that races the closing of its connection fails with a status that
 // clients do not retry, so a drain first refuses calls for at least this long.
@@ -65,9 +64,11 @@ class Daemon {
   }
 
   void RunUntilStopped() {
+    const rpc::Pacemaker pacemaker;
     while (true) {
-      const Signal signal = WaitForSignal(kTlsPollInterval);
+      const Signal signal = WaitForSignal(rpc::Pacemaker::kInterval);
       if (signal == Signal::kStop) return;
+      pacemaker.Beat();
       if (signal == Signal::kReload && keyring_) keyring_->Reload();
       if (tls_) {
         tls_->Reload();

@@ -1,7 +1,10 @@
 """What the server relies on gRPC to do, in whichever release it is built on."""
 
 import contextlib
+import os
 import re
+import time
+from pathlib import Path
 
 import grpc
 import http2
@@ -86,3 +89,18 @@ def test_compressed_requests_are_refused(daemon):
     gzip = ("grpc.default_compression_algorithm", grpc.Compression.Gzip.value)
     with Client(daemon.address, options=[gzip]) as client:
         assert failure(client.Hash, password="x" * 4000).code == "UNIMPLEMENTED"
+
+
+def test_a_quiet_server_always_has_a_thread_listening(start_daemon):
+    pollers = []
+    for thread in Path(f"/proc/{start_daemon().process.pid}/task").iterdir():
+        with contextlib.suppress(OSError):  # Other threads come and go.
+            if (thread / "comm").read_text() == "nexting_thread\n":
+                pollers.append(thread)
+    if not pollers or os.geteuid() != 0:
+        pytest.skip("this gRPC has no threads that nap, or only root can see them")
+    # Left alone, they would all nap for a tenth of every second.
+    for _ in range(250):
+        waits = [(thread / "wchan").read_text() for thread in pollers]
+        assert not all("nanosleep" in wait for wait in waits)
+        time.sleep(0.01)

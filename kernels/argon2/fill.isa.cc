@@ -1,8 +1,8 @@
 // Fills segments with blocks (RFC 9106, sections 3.2 and 3.4).
 //
 // Out of cache, a block's cost is the wait for the block that it refers to. So
-// the lanes of a step take turns, a block each, and each fetches the reference
-// of the lane before it. A lone lane fetches its own, as soon as it is known.
+// the lanes of a step take turns, a block each, and a lane's next reference
+// arrives while the others compute.
 
 #include "kernels/argon2/compress.h"
 #include "kernels/argon2/plan.h"
@@ -19,7 +19,17 @@ using argon2::Plan;
 constexpr int kInterleavedLanes = 4;
 constexpr Block kZeroBlock = {};
 
-// A lone lane works out its next reference at this step of G. Any sooner, those
+// With AVX-512 a block takes less time than a read from memory. So each lane
+// fetches its own next reference in one burst, as a lone lane must anyway, and
+// whatever is known beforehand is fetched some blocks ahead. On Zen 5 that
+// takes two lanes from 200 to 140 ns a block.
+//
+// Narrower CPUs stall on a burst. There each lane fetches, a line at a time,
+// for the lane before it.
+constexpr bool kOutrunsMemory = kTileVectors == 1;
+constexpr int kBlocksAhead = kOutrunsMemory ? 3 : 1;
+
+// A lane works out its own next reference at this step of G. Any sooner, those
 // instructions would just wait for the first word, and hold up the rest.
 constexpr int kLateAimStep = FirstWordStep() + 4;
 static_assert(kLateAimStep < 64);
@@ -65,49 +75,37 @@ class Cursor {
 
   bool done() const { return index_ >= end_; }
 
-  // Finds the block that the next one refers to (section 3.4.2). Calling it
-  // again changes nothing.
+  // Finds the block that the next one refers to. Calling it again changes
+  // nothing.
   SALTERN_INLINE const Block* Aim() {
     if (done()) return &kZeroBlock;
-    const uint64_t random =
-        independent_ ? addresses_.words[kStored.at[index_ % kBlockWords]]
-                     : previous_->words[argon2::kFirstWord];
-    const uint64_t j1 = random & 0xffffffff, j2 = random >> 32;
-    // A lane sees its own blocks up to the previous one, and the finished
-    // segments of others.
-    uint32_t lane = lane_, recent = index_ - 1;
-    if (sees_other_lanes_) {
-      // j2 % lanes, after Lemire, Kaser and Kurz (2019).
-      const uint64_t fraction = plan_->lanes_reciprocal * j2;
-      lane = __uint128_t{fraction} * plan_->lanes >> 64;
-      // Whose lane it is cannot be predicted, so do not branch.
-      const uint32_t own = -static_cast<uint32_t>(lane == lane_);
-      recent = (recent & own) - ((index_ == 0) & ~own);
-    }
-    const uint64_t visible = window_blocks_ + recent;
-    uint64_t block =
-        window_start_ + visible - 1 - (visible * (j1 * j1 >> 32) >> 32);
-    block -= lane_blocks_ & -static_cast<uint64_t>(block >= lane_blocks_);
-    return reference_ = plan_->blocks + size_t{lane} * lane_blocks_ + block;
+    return reference_ = Reference(
+               index_, independent_ ? Address(index_)
+                                    : previous_->words[argon2::kFirstWord]);
   }
 
-  // Fills the next block, once aimed. Meanwhile aims the cursor that went
-  // `before`, which may be this one.
-  SALTERN_INLINE void FillBlock(Cursor& before) {
+  // Fills the next block, once aimed. Meanwhile aims and fetches for `served`,
+  // which may be this cursor.
+  SALTERN_INLINE void FillBlock(Cursor& served) {
     const Block& previous = *previous_;
     const Block& reference = *reference_;
     Block& block = *current_;
     previous_ = current_++;
     if (++index_ % kBlockWords == 0 && independent_ && !done()) MakeAddresses();
-    const bool aims_late = &before == this && !independent_;
-    const Block* const wanted = aims_late ? &block : before.Aim();
+    const bool aims_late = &served == this && !independent_;
+    const Block* wanted = aims_late ? &block : served.Aim();
+    if (kOutrunsMemory && independent_) {
+      // Near the end of the addresses this is a wrong guess, which is harmless.
+      const uint32_t ahead = index_ + kBlocksAhead - 1;
+      wanted = Reference(ahead, Address(ahead));
+    }
     const auto between = [&](auto n) SALTERN_INLINE_LAMBDA {
       constexpr int kN = decltype(n)::value;
-      // A burst of prefetches would stall the arithmetic, so they trickle. The
-      // hardware does not fetch several lanes' next blocks in time: doing so
-      // here takes 64 MiB from 183 to 148 ns a block on Zen 3.
+      // The hardware does not fetch several lanes' next blocks in time: doing
+      // so here takes 64 MiB from 183 to 148 ns a block on Zen 3.
       if constexpr (kN % 2 == 0) {
-        Prefetch(kN < 32 ? wanted : &block + 1, kN / 2 % kCacheLines);
+        Prefetch(kN < 32 ? wanted : &block + kBlocksAhead,
+                 kN / 2 % kCacheLines);
       }
       if (kN == kLateAimStep && aims_late) Prefetch(Aim());
     };
@@ -119,6 +117,31 @@ class Cursor {
   }
 
  private:
+  SALTERN_INLINE uint64_t Address(uint32_t index) const {
+    return addresses_.words[kStored.at[index % kBlockWords]];
+  }
+
+  // Section 3.4.2: the block that block `index` of the segment refers to.
+  SALTERN_INLINE const Block* Reference(uint32_t index, uint64_t random) const {
+    const uint64_t j1 = random & 0xffffffff, j2 = random >> 32;
+    // A lane sees its own blocks up to the previous one, and the finished
+    // segments of others.
+    uint32_t lane = lane_, recent = index - 1;
+    if (sees_other_lanes_) {
+      // j2 % lanes, after Lemire, Kaser and Kurz (2019).
+      const uint64_t fraction = plan_->lanes_reciprocal * j2;
+      lane = __uint128_t{fraction} * plan_->lanes >> 64;
+      // Whose lane it is cannot be predicted, so do not branch.
+      const uint32_t own = -static_cast<uint32_t>(lane == lane_);
+      recent = (recent & own) - ((index == 0) & ~own);
+    }
+    const uint64_t visible = window_blocks_ + recent;
+    uint64_t block =
+        window_start_ + visible - 1 - (visible * (j1 * j1 >> 32) >> 32);
+    block -= lane_blocks_ & -static_cast<uint64_t>(block >= lane_blocks_);
+    return plan_->blocks + size_t{lane} * lane_blocks_ + block;
+  }
+
   // Section 3.4.1.2: the addresses of the 128 blocks around this one.
   [[gnu::noinline]] void MakeAddresses() {
     const uint64_t counter[] = {pass_,
@@ -157,10 +180,11 @@ void Fill(Lane* const* lanes, int count, uint64_t units) {
 #pragma GCC unroll 1
     for (Cursor* cursor = cursors; cursor < cursors + count;
          before = cursor++) {
+      Cursor& served = kOutrunsMemory ? *cursor : *before;
       if (cursor->done()) {
-        before->Aim();
+        served.Aim();
       } else {
-        cursor->FillBlock(*before);
+        cursor->FillBlock(served);
       }
     }
   }

@@ -9,97 +9,14 @@
 
 #include "kernels/arx/state.h"
 #include "kernels/routine.h"
-#include "kernels/scrypt/plan.h"
+#include "kernels/scrypt/assisted_mix.h"
+#include "kernels/scrypt/romix_lane.h"
 #include "kernels/simd/align_spills.h"
 #include "kernels/simd/ordering.h"
 #include "kernels/simd/transpose.h"
 
 namespace saltern::kernels::SALTERN_ISA {
 namespace {
-
-constexpr size_t kLineBytes = 64;
-// How far ahead of BlockMix its own memory is requested.
-constexpr size_t kAheadBytes = 256;
-
-// While V is being filled, one block of zeros stands in for all of V[j], so
-// that filling and mixing lanes run the same code.
-alignas(kLineBytes) constexpr uint8_t kZeros[128] = {};
-
-// One lane's next unit: out = BlockMix(x ^ v).
-struct Operands {
-  const uint8_t* x;
-  const uint8_t* v;
-  size_t v_mask;  // Of offsets into `v`.
-  uint8_t* out;
-  const uint8_t* cold;  // To prefetch: V[j], or the next chunk to be filled.
-};
-
-// The parts of ROMix that deal with one lane.
-template <typename Core>
-struct RomixLane {
-  using Word = typename Core::Word;
-  static constexpr size_t kBlockBytes = 16 * sizeof(Word);
-
-  SALTERN_INLINE static const ScryptPlan& PlanOf(const Lane& lane) {
-    return *static_cast<const ScryptPlan*>(lane.plan);
-  }
-
-  // X after `position` units. Until V is full, X is its newest chunk.
-  SALTERN_INLINE static uint8_t* X(const Lane& lane, uint64_t position) {
-    const ScryptPlan& plan = PlanOf(lane);
-    const uint64_t chunk = position < plan.n ? position : plan.n + position % 2;
-    return plan.slots[lane.slot] + chunk * plan.chunk_bytes;
-  }
-
-  // The first 64 bits of a block.
-  SALTERN_INLINE static uint64_t Integerify(const uint8_t* block) {
-    uint64_t value = Load<Word>(block + PlaceOf<Core>(0) * sizeof(Word));
-    if constexpr (sizeof(Word) == 4) {
-      constexpr int kHigh = PlaceOf<Core>(1);
-      value |= uint64_t{Load<Word>(block + kHigh * sizeof(Word))} << 32;
-    }
-    return value;
-  }
-
-  SALTERN_INLINE static void Prefetch(const uint8_t* block) {
-    for (size_t i = 0; i < kBlockBytes; i += kLineBytes) {
-      __builtin_prefetch(block + i);
-    }
-  }
-
-  // Finds the operands of the unit at `position`, and asks for the block that
-  // BlockMix needs first, which is the last.
-  SALTERN_INLINE static Operands Locate(const Lane& lane, uint64_t position) {
-    const ScryptPlan& plan = PlanOf(lane);
-    const size_t last = plan.chunk_bytes - kBlockBytes;
-    Operands at = {.x = X(lane, position), .out = X(lane, position + 1)};
-    if (position < plan.n) {
-      at.v = kZeros;
-      at.cold = at.out + plan.chunk_bytes;
-    } else {
-      const uint64_t j = Integerify(at.x + last) & (plan.n - 1);
-      at.v_mask = ~size_t{0};
-      at.cold = at.v = plan.slots[lane.slot] + j * plan.chunk_bytes;
-    }
-    Prefetch(at.cold + last);
-    return at;
-  }
-
-  // Copies the lane's chunk into its slot, or back, reordering its words.
-  template <bool kIntoSlot>
-  [[gnu::noinline]] static void Transfer(const Lane& lane) {
-    const ScryptPlan& plan = PlanOf(lane);
-    uint8_t* const chunk = plan.chunks + lane.index * plan.chunk_bytes;
-    uint8_t* const x = X(lane, kIntoSlot ? 0 : lane.length);
-    for (size_t block = 0; block < plan.chunk_bytes; block += kBlockBytes) {
-      for (int place = 0; place < 16; ++place) {
-        uint8_t* outer = chunk + block + Core::kOrder[place] * sizeof(Word);
-        uint8_t* inner = x + block + place * sizeof(Word);
-        Store(kIntoSlot ? inner : outer, Load<Word>(kIntoSlot ? outer : inner));
-      }
-    }
-  }
-};
 
 // ROMix in kGroups groups of registers, each of kRegisterBytes.
 template <typename Core, size_t kRegisterBytes, int kGroups>
@@ -115,6 +32,10 @@ struct Romix : RomixLane<Core> {
   static constexpr int kLanes = Blocks::kStates;
   // Memory moves in whole registers: one lane's block is this many.
   static constexpr int kSlices = kBlockBytes / kRegisterBytes;
+
+  static constexpr bool kAssisted = kElements<V> == 1 && kElements<U32> > 1;
+  // How far ahead of BlockMix its own memory is requested.
+  static constexpr size_t kAheadBytes = kAssisted ? 512 : 256;
 
   // XORs the block at `offset` of each lane's V[j], and with kWithX of its X,
   // into `t`.
@@ -203,13 +124,15 @@ struct Romix : RomixLane<Core> {
       t.Clear();
       Absorb<true>(t, lanes, last);
     }
+    if constexpr (kAssisted) {
+      AssistedMix<Core, kAheadBytes>(t, *lanes, chunk_bytes);
+      return Emit(t, lanes, last);
+    }
     for (size_t offset = 0; offset < chunk_bytes; offset += kBlockBytes) {
       if (offset + ahead < last) Prefetch(next, offset + ahead);
       Absorb<true>(t, lanes, offset);
       Mix(t);
-      // Even blocks go to the first half, and odd ones to the second.
-      const size_t block = offset / kBlockBytes;
-      Emit(t, lanes, block / 2 * kBlockBytes + block % 2 * (chunk_bytes / 2));
+      Emit(t, lanes, Base::OutputOffset(offset, chunk_bytes));
     }
   }
 

@@ -74,6 +74,10 @@ struct Stream {
 
   using Scalar = Batch<Cipher, uint32_t, 4, 1>;
 
+  // With AVX-512 a batch's time is its chain of rounds, so a second group is
+  // nearly free. On Zen 5 that chain is half as long in scalar registers.
+  static constexpr bool kBoundByLatency = sizeof(U32) == 64;
+
   // Does what the main batches leave, with the least that covers it. A few
   // blocks alone would leave the CPU waiting, so they ride beside a wide batch.
   static void Finish(Stretch& stretch) {
@@ -82,7 +86,7 @@ struct Stream {
       if constexpr (kElements<U32> == 1) {
         Apply<false, Scalar>(stretch);
       } else if (left > Wide<1>::kBytes + Narrow<1>::kBytes) {
-        Apply<true, Wide<1>>(stretch);
+        Apply < !kBoundByLatency, Wide < kBoundByLatency ? 2 : 1 >> (stretch);
       } else if (left > Wide<1>::kBytes + Scalar::kBytes) {
         Apply<false, Wide<1>, Narrow<1>>(stretch);
       } else if (left > Wide<1>::kBytes) {
@@ -93,8 +97,10 @@ struct Stream {
         Apply<false, Narrow<3>>(stretch);
       } else if (left > Narrow<1>::kBytes) {
         Apply<false, Narrow<2>>(stretch);
-      } else {
+      } else if (left > Scalar::kBytes || !kBoundByLatency) {
         Apply<false, Narrow<1>>(stretch);
+      } else {
+        Apply<false, Scalar>(stretch);
       }
     }
   }

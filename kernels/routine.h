@@ -48,6 +48,9 @@ struct Routine {
   bool needs_sha = false;
   // Messages or cipher blocks of one lane that it computes side by side.
   int batch = 1;
+  // A job with up to this much memory runs faster alone, in the cache, than
+  // beside others, out of it.
+  size_t solitary_bytes = 0;
 };
 
 struct RoutineList {

@@ -6,7 +6,6 @@
 
 #include "kernels/argon2/blake2b.h"
 #include "kernels/argon2/plan.h"
-#include "kernels/wipe.h"
 
 namespace saltern::kernels {
 
@@ -54,7 +53,8 @@ Needs NeedsOf(const Kernel& kernel, const Argon2Params& params) {
           .shared_bytes = blocks * sizeof(Block),
           .max_slots =
               static_cast<int>(std::min<uint32_t>(params.lanes, kMaxLanes)),
-          .solitary = blocks * sizeof(Block) <= kCachedBytes};
+          .solitary = blocks * sizeof(Block) <=
+                      kernel.choice(1).routine.solitary_bytes};
 }
 
 class Argon2Job final : public Job {

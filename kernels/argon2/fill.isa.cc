@@ -190,8 +190,15 @@ void Fill(Lane* const* lanes, int count, uint64_t units) {
   }
 }
 
-constexpr Routine kRoutines[] = {
-    {.form = "", .lanes = kInterleavedLanes, .step = Fill, .elastic = true}};
+// On Zen 5, 19 MiB takes 90 ns a block in company. Alone it takes from 85 to
+// 170, as other processes use the cache.
+constexpr size_t kSolitaryBytes = size_t{kOutrunsMemory ? 12 : 24} << 20;
+
+constexpr Routine kRoutines[] = {{.form = "",
+                                  .lanes = kInterleavedLanes,
+                                  .step = Fill,
+                                  .elastic = true,
+                                  .solitary_bytes = kSolitaryBytes}};
 
 }  // namespace
 

@@ -63,6 +63,8 @@ Outcome ApplyKeystream(const StreamParams& params, Bytes input,
   return WithKernel(StreamSpec(params.cipher), options, blocks,
                     [&](const Kernel& kernel) {
                       ApplyKeystream(kernel, params, input, output);
+                      // Only the widest batches spill much.
+                      if (blocks > 16) return WipeSpills<4 << 10>();
                       WipeSpills<2 << 10>();
                     });
 }

@@ -40,5 +40,20 @@ TEST(Argon2, GivesKnownAnswers) {
   }
 }
 
+TEST(Argon2, SharesStepsOnlyWhenTooLargeForTheCache) {
+  for (const Kernel& kernel : testing::EachRoutine(kArgon2Spec)) {
+    const auto is_solitary = [&](uint32_t memory_mib) {
+      uint8_t tag[32];
+      const Argon2Params params = {
+          .memory_kib = memory_mib << 10, .passes = 1, .lanes = 1};
+      return NewArgon2Job(kernel, params, {}, tag)->needs().solitary;
+    };
+    SCOPED_TRACE(kernel.name());
+    EXPECT_TRUE(is_solitary(12));
+    EXPECT_EQ(is_solitary(19), kernel.choice(1).name != "avx512");
+    EXPECT_FALSE(is_solitary(25));
+  }
+}
+
 }  // namespace
 }  // namespace saltern::kernels

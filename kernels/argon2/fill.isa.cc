@@ -36,8 +36,11 @@ static_assert(kLateAimStep < 64);
 
 constexpr int kCacheLines = sizeof(Block) / 64;
 
+// `line` may lie past the block, and past the job's memory.
 SALTERN_INLINE void Prefetch(const Block* block, int line) {
-  __builtin_prefetch(reinterpret_cast<const char*>(block) + 64 * line);
+  const uintptr_t address = reinterpret_cast<uintptr_t>(block) + 64 * line;
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): no pointer may go there.
+  __builtin_prefetch(reinterpret_cast<const void*>(address));
 }
 
 SALTERN_INLINE void Prefetch(const Block* block) {
@@ -103,9 +106,11 @@ class Cursor {
       constexpr int kN = decltype(n)::value;
       // The hardware does not fetch several lanes' next blocks in time: doing
       // so here takes 64 MiB from 183 to 148 ns a block on Zen 3.
-      if constexpr (kN % 2 == 0) {
-        Prefetch(kN < 32 ? wanted : &block + kBlocksAhead,
-                 kN / 2 % kCacheLines);
+      constexpr int kLine = kN / 2 % kCacheLines;
+      if constexpr (kN % 2 == 0 && kN < 32) {
+        Prefetch(wanted, kLine);
+      } else if constexpr (kN % 2 == 0) {
+        Prefetch(&block, kBlocksAhead * kCacheLines + kLine);
       }
       if (kN == kLateAimStep && aims_late) Prefetch(Aim());
     };

@@ -64,7 +64,7 @@ Outcome ApplyKeystream(const StreamParams& params, Bytes input,
                     [&](const Kernel& kernel) {
                       ApplyKeystream(kernel, params, input, output);
                       // Only the widest batches spill much.
-                      if (blocks > 16) return WipeSpills<4 << 10>();
+                      if (blocks >= 16) return WipeSpills<4 << 10>();
                       WipeSpills<2 << 10>();
                     });
 }

@@ -86,7 +86,11 @@ struct Stream {
       if constexpr (kElements<U32> == 1) {
         Apply<false, Scalar>(stretch);
       } else if (left > Wide<1>::kBytes + Narrow<1>::kBytes) {
-        Apply < !kBoundByLatency, Wide < kBoundByLatency ? 2 : 1 >> (stretch);
+        if constexpr (kBoundByLatency) {
+          Apply<false, Wide<2>>(stretch);
+        } else {
+          Apply<true, Wide<1>>(stretch);
+        }
       } else if (left > Wide<1>::kBytes + Scalar::kBytes) {
         Apply<false, Wide<1>, Narrow<1>>(stretch);
       } else if (left > Wide<1>::kBytes) {

@@ -63,6 +63,7 @@ class Daemon {
     return absl::OkStatus();
   }
 
+  // Looks at the TLS files on every beat.
   void RunUntilStopped() {
     const rpc::Pacemaker pacemaker;
     while (true) {

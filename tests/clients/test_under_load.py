@@ -124,6 +124,6 @@ def test_rotating_every_certificate_fails_no_call(
         for trusted in both, new:
             write_tls(server, trusted, new)
             write_tls(client, trusted, new)
-            # Each end looks at its files once a second, and then must reconnect.
+            # Each end looks at its files within a second, and then must reconnect.
             time.sleep(2.5)
             wait_for_traffic(daemon)

@@ -78,33 +78,40 @@ struct Stream {
   // nearly free. On Zen 5 that chain is half as long in scalar registers.
   static constexpr bool kBoundByLatency = sizeof(U32) == 64;
 
-  // Does what the main batches leave, with the least that covers it. A few
-  // blocks alone would leave the CPU waiting, so they ride beside a wide batch.
-  static void Finish(Stretch& stretch) {
-    const size_t& left = stretch.size_bytes;
-    while (left > 0) {
-      if constexpr (kElements<U32> == 1) {
-        Apply<false, Scalar>(stretch);
-      } else if (left > Wide<1>::kBytes + Narrow<1>::kBytes) {
-        if constexpr (kBoundByLatency) {
-          Apply<false, Wide<2>>(stretch);
-        } else {
-          Apply<true, Wide<1>>(stretch);
-        }
-      } else if (left > Wide<1>::kBytes + Scalar::kBytes) {
-        Apply<false, Wide<1>, Narrow<1>>(stretch);
-      } else if (left > Wide<1>::kBytes) {
-        Apply<false, Wide<1>, Scalar>(stretch);
-      } else if (left > Narrow<3>::kBytes) {
-        Apply<false, Wide<1>>(stretch);
-      } else if (left > Narrow<2>::kBytes) {
-        Apply<false, Narrow<3>>(stretch);
-      } else if (left > Narrow<1>::kBytes) {
-        Apply<false, Narrow<2>>(stretch);
-      } else if (left > Scalar::kBytes || !kBoundByLatency) {
-        Apply<false, Narrow<1>>(stretch);
+  // Advances with the least that covers what is left. A few blocks alone would
+  // leave the CPU waiting, so they ride beside a wide batch.
+  SALTERN_INLINE static void ApplyFittingVectors(Stretch& stretch) {
+    const size_t left = stretch.size_bytes;
+    if (left > Wide<1>::kBytes + Narrow<1>::kBytes) {
+      if constexpr (kBoundByLatency) {
+        Apply<false, Wide<2>>(stretch);
       } else {
+        Apply<true, Wide<1>>(stretch);
+      }
+    } else if (left > Wide<1>::kBytes + Scalar::kBytes) {
+      Apply<false, Wide<1>, Narrow<1>>(stretch);
+    } else if (left > Wide<1>::kBytes) {
+      Apply<false, Wide<1>, Scalar>(stretch);
+    } else if (left > Narrow<3>::kBytes) {
+      Apply<false, Wide<1>>(stretch);
+    } else if (left > Narrow<2>::kBytes) {
+      Apply<false, Narrow<3>>(stretch);
+    } else if (left > Narrow<1>::kBytes) {
+      Apply<false, Narrow<2>>(stretch);
+    } else {
+      Apply<false, Narrow<1>>(stretch);
+    }
+  }
+
+  // Does what the main batches leave.
+  static void Finish(Stretch& stretch) {
+    constexpr bool kHasVectors = kElements<U32> > 1;
+    while (stretch.size_bytes > 0) {
+      if (!kHasVectors ||
+          (kBoundByLatency && stretch.size_bytes <= Scalar::kBytes)) {
         Apply<false, Scalar>(stretch);
+      } else if constexpr (kHasVectors) {
+        ApplyFittingVectors(stretch);
       }
     }
   }

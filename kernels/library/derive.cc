@@ -48,8 +48,11 @@ class Wave {
     const auto fits = [&](int slots) {
       return size_bytes_ + Footprint(needs, slots) <= budget_bytes_;
     };
-    int slots = std::min(needs.max_slots, needs.kernel->width() - lanes_);
-    if (!members_.empty() && (slots == 0 || needs.solitary || !fits(1))) {
+    const int width = needs.kernel->width();
+    int slots = std::min(needs.max_slots, width);
+    // A job that joined with too few slots would outlast the rest, alone.
+    if (!members_.empty() &&
+        (lanes_ + slots > width || needs.solitary || !fits(slots))) {
       return false;
     }
     while (slots > 1 && needs.slot_bytes > 0 && !fits(slots)) --slots;

@@ -110,6 +110,12 @@ TEST(Library, BatchesGiveWhatOneShotsGiveAndFillTheLanes) {
   EXPECT_EQ(CheckBatch(kBcrypt, 0, {}).lanes, 0);
 }
 
+TEST(Library, GivesEachHashInABatchAllOfItsLanes) {
+  const ScryptParams params = {.log2_n = 4, .r = 1, .p = 5};
+  const int width = ChooseOnce(SpecOf(params), {}).kernel->width();
+  EXPECT_EQ(CheckBatch(params, 7, {}).lanes, width < 5 ? width : width / 5 * 5);
+}
+
 TEST(Library, RunsOneLaneAtATimeWhenTheBudgetHoldsNoMore) {
   EXPECT_EQ(CheckBatch(kScrypt, 5, {.memory_budget_bytes = 0}).lanes, 1);
 }

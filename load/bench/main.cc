@@ -19,7 +19,7 @@
 ABSL_FLAG(std::string, filter, "^targets/",
           "Runs the benchmarks whose names contain this regular expression, "
           "in any case. Names start with a group: targets/, digest/, mixers/, "
-          "bandwidth/, untuned/, workers/ or service/");
+          "bandwidth/, untuned/, small/, workers/ or service/");
 ABSL_FLAG(bool, list, false, "Prints every benchmark's name, and runs none");
 ABSL_FLAG(int, repeat, 5, "The turns that each median is taken over");
 ABSL_FLAG(std::string, isa, "auto",

@@ -153,6 +153,25 @@ std::vector<Row> Untuned() {
   return rows;
 }
 
+// Calls so short that their fixed costs decide.
+std::vector<Row> Small() {
+  const std::pair<const char*, Work> works[] = {
+      {"Argon2id 8 KiB t=1", Argon2(8, 1, 1)},
+      {"scrypt N=2", Scrypt(1)},
+      {"bcrypt cost 4", Bcrypt(4)},
+      {"PBKDF2-SHA256 1", Pbkdf2(HashFunction::kSha256, 1, 32)},
+      {"Salsa20 64 B", Keystream{Cipher::kSalsa, 64}},
+      {"Salsa20 1500 B", Keystream{Cipher::kSalsa, 1500}},
+      {"ChaCha20 64 B", Keystream{Cipher::kChaCha, 64}},
+      {"ChaCha20 1500 B", Keystream{Cipher::kChaCha, 1500}},
+  };
+  std::vector<Row> rows;
+  for (const auto& [name, work] : works) {
+    rows.push_back({name, {work}, kAlone, {Comparison{}}, kLibrary});
+  }
+  return rows;
+}
+
 void RetargetForAvx2(Row& row) {
   const Peer& usual = UsualPeer(row.works[0]);
   const bool argon2 = &usual == &kLibargon2;
@@ -171,11 +190,9 @@ std::vector<RowGroup> RowGroups(std::optional<kernels::Isa> isa) {
   if (isa == kernels::Isa::kAvx2) {
     for (Row& row : targets) RetargetForAvx2(row);
   }
-  return {{"targets", targets},
-          {"digest", PackedDigests()},
-          {"mixers", Mixers()},
-          {"bandwidth", Bandwidth()},
-          {"untuned", Untuned()}};
+  return {{"targets", targets},   {"digest", PackedDigests()},
+          {"mixers", Mixers()},   {"bandwidth", Bandwidth()},
+          {"untuned", Untuned()}, {"small", Small()}};
 }
 
 }  // namespace saltern::bench

@@ -19,6 +19,9 @@ class Job;
 // The most lanes in one step, and the most that one job keeps open.
 inline constexpr int kMaxLanes = 16;
 
+// A working set up to this size stays in a typical last-level cache.
+inline constexpr size_t kCachedBytes = size_t{24} << 20;
+
 // One serial chain of a job, measured in units that its kernel defines.
 struct Lane {
   Job* job;

@@ -4,6 +4,8 @@
 #include <emmintrin.h>
 #endif
 
+#include "kernels/routine.h"
+
 namespace saltern::kernels {
 
 void WipeBulk(MutableBytes part, [[maybe_unused]] size_t working_set_bytes) {

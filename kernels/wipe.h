@@ -7,9 +7,6 @@
 
 namespace saltern::kernels {
 
-// A working set up to this size stays in a typical last-level cache.
-inline constexpr size_t kCachedBytes = size_t{24} << 20;
-
 // Zeroes `part`, which starts at a multiple of 64, of a working set of
 // `working_set_bytes`. A small set stays in the cache for the next job. A large
 // one is not there, and is overwritten without being read first.

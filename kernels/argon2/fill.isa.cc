@@ -197,7 +197,7 @@ void Fill(Lane* const* lanes, int count, uint64_t units) {
 
 // On Zen 5, 19 MiB takes 90 ns a block in company. Alone it takes from 85 to
 // 170, as other processes use the cache.
-constexpr size_t kSolitaryBytes = size_t{kOutrunsMemory ? 12 : 24} << 20;
+constexpr size_t kSolitaryBytes = kCachedBytes / (kOutrunsMemory ? 2 : 1);
 
 constexpr Routine kRoutines[] = {{.form = "",
                                   .lanes = kInterleavedLanes,
